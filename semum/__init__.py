@@ -1,0 +1,1 @@
+"""SemUM: weighted, explained interest profiles in RDF."""

@@ -1,0 +1,72 @@
+"""The errors that users can cause or mend. Their messages name the cause and the fix."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+FAULTS_SHOWN = 20
+
+
+class SemumError(Exception):
+    """A failure that is shown as its message, without a traceback."""
+
+
+class BadOption(SemumError):
+    """An option or setting has a value that makes no sense."""
+
+
+class NotFound(SemumError):
+    """The store has no such person, item, source or concept."""
+
+
+class TooLarge(SemumError):
+    """Input is past a stated limit."""
+
+
+class StoreError(SemumError):
+    """The store cannot be opened or written."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One thing wrong with imported data. The last three fields are IRIs for a SHACL report, where known."""
+
+    message: str
+    file: str = ""
+    line: int | None = None
+    column: str | None = None
+    value: str | None = None
+    node: str | None = None
+    path: str | None = None
+    constraint: str | None = None
+
+    def __str__(self) -> str:
+        place = [
+            self.file,
+            f"line {self.line}" if self.line else self.node,
+            self.column and f"column {self.column}",
+            self.value is not None and f"value {self.value[:80]!r}",
+        ]
+        return ": ".join(filter(None, [", ".join(part for part in place if part), self.message]))
+
+
+class Refused(SemumError):
+    """Data has faults, so none of it was stored. Carries the first faults, and the count of all."""
+
+    def __init__(self, faults: Sequence[Fault], count: int | None = None) -> None:
+        super().__init__(faults, count)
+        self.faults = list(faults[:FAULTS_SHOWN])
+        self.count = count or len(faults)
+
+    def __str__(self) -> str:
+        rest = self.count - len(self.faults)
+        lines = [*map(str, self.faults), *([f"... and {rest:,} more"] if rest else [])]
+        heading = f"{self.count:,} {'fault' if self.count == 1 else 'faults'} in the data; nothing was stored"
+        return "\n  ".join([heading, *lines])
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing when no known word is close."""
+    spellings = {name.casefold(): name for name in known}
+    close = get_close_matches(word.casefold(), spellings, n=3, cutoff=0.6)
+    return f" Did you mean {' or '.join(repr(spellings[name]) for name in close)}?" if close else ""

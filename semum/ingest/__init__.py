@@ -1,0 +1,1 @@
+"""From files to validated, linked and stored records."""

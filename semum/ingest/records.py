@@ -1,0 +1,81 @@
+"""What every reader yields. Readers settle spelling; the shapes decide what is valid."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import BinaryIO, Literal, NamedTuple
+
+from semum.errors import Fault
+
+DEFAULT_SOURCE = "import"
+CONTEXT_DIMENSIONS = ("location", "time_of_day", "weather", "company")
+
+
+class Activity(NamedTuple):
+    """Something a person did or declared. Ids are as users write them, topics are full IRIs, "" is absent."""
+
+    user: str
+    source: str
+    item: str = ""
+    topics: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    text: str = ""
+    time: datetime | None = None  # in UTC
+    weight: float | None = None
+    id: str = ""
+    context: tuple[tuple[str, str], ...] = ()  # (dimension, value as typed)
+    line: int | None = None
+
+
+class Item(NamedTuple):
+    """An entry of the catalogue."""
+
+    id: str
+    label: str = ""
+    topics: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    text: str = ""
+    line: int | None = None
+
+
+class Follow(NamedTuple):
+    """One person following another."""
+
+    user: str
+    follows: str
+    source: str
+    line: int | None = None
+
+
+Record = Activity | Item | Follow
+Records = Iterator[Record | Fault]
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file or a request body. `open` gives its bytes from the start, decompressed and capped in size."""
+
+    name: str
+    open: Callable[[], BinaryIO]
+    media_type: str | None = None
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a file may leave open."""
+
+    user: str | None = None
+    source: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    encoding: str = "utf-8-sig"
+
+
+@dataclass
+class Notes:
+    """What readers tell the user besides faults."""
+
+    read: Counter[str] = field(default_factory=Counter)  # by kind, such as "x post"
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
+    warnings: list[str] = field(default_factory=list)
