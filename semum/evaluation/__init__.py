@@ -1,0 +1,1 @@
+"""Measuring strategies against what people went on to do."""
