@@ -1,0 +1,134 @@
+"""Cells that hold lists, topics and numbers. A cell that cannot be read raises a ValueError that says the fix."""
+
+import json
+import re
+from ast import literal_eval
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Generic, TypeVar
+from unicodedata import normalize
+
+from pyoxigraph import NamedNode
+
+from semum.errors import did_you_mean
+from semum.store.vocabulary import PREFIXES
+
+Value = TypeVar("Value")
+
+_QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+_LIST = re.compile(rf"\[\s*+(?:{_QUOTED}\s*+(?:,\s*+|(?=\])))*+\]")
+_SCHEMES_WITHOUT_HOST = ("urn", "tag", "did", "doi", "info", "ark")
+_NEXT_TOPIC = re.compile(rf"[,;]\s*(?:https?://|(?:{'|'.join(PREFIXES)}):)")
+_NUMBERS = {
+    "point": (re.compile(r"[+-]?(?:[1-9]\d{0,2}(?:[, '’]\d{3})+|\d*)(?:\.\d*)?(?:[eE][+-]?\d+)?"), ", '’"),
+    "comma": (re.compile(r"[+-]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d*)(?:,\d*)?(?:[eE][+-]?\d+)?"), ". '’"),
+}
+
+
+class JsonNumber(str):
+    """A number as JSON spelled it: an id keeps all its digits, and a point is always the decimal mark."""
+
+    def strip(self, chars: str | None = None, /) -> str:
+        return self
+
+
+class Convention(Generic[Value]):
+    """Settles cells that read two ways, such as 03/04/2020: by the user's option, else by the rest of the column."""
+
+    def __init__(
+        self,
+        readings: Callable[[str], dict[str, Value]],
+        column: Callable[[], Iterable[str]],
+        option: str,
+        chosen: str | None,
+    ) -> None:
+        self._readings, self._column, self._option, self._chosen = readings, column, option, chosen
+
+    def read(self, cell: str, usual: str | None = None) -> Value:
+        """The cell's value. `usual` is the convention to take when nothing speaks for another."""
+        readings = self._readings(cell)
+        if self._chosen:
+            if self._chosen not in readings:
+                raise ValueError(f"This does not fit {self._option} {self._chosen}. Change the value or the option.")
+            return readings[self._chosen]
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        if len(self._seen) == 1:
+            return readings[next(iter(self._seen))]
+        if usual and not self._seen:
+            return readings[usual]
+        choices = " or ".join(f"{self._option} {name} for {value}" for name, value in readings.items())
+        raise ValueError(f"This is ambiguous, and the rest of the column does not settle it. Pass {choices}.")
+
+    @cached_property
+    def _seen(self) -> set[str]:
+        """The conventions that some cell of the column demands."""
+        seen: set[str] = set()
+        for cell in self._column():
+            with suppress(ValueError):
+                if len(readings := self._readings(cell)) == 1:
+                    seen.update(readings)
+        return seen
+
+
+def parse_list(cell: str) -> tuple[str, ...]:
+    """Values joined by |, or a list as JSON and data frames write one."""
+    values = cell.split("|")
+    if cell[0] == "[" and _LIST.fullmatch(cell):
+        try:
+            values = _quoted_values(cell)
+            "".join(values).encode()
+        except (ValueError, SyntaxError):
+            raise ValueError("The list has a broken escape. Join the values by | instead.") from None
+    return tuple(filter(None, map(str.strip, values)))
+
+
+def _quoted_values(cell: str) -> list[str]:
+    try:
+        return list(json.loads(cell))
+    except json.JSONDecodeError:
+        return list(literal_eval(cell))
+
+
+def parse_topics(cell: str) -> tuple[str, ...]:
+    """The full IRIs of the topics in a cell."""
+    return tuple(map(_topic, parse_list(cell)))
+
+
+@lru_cache(maxsize=1 << 17)
+def _topic(name: str) -> str:
+    iri = name[1:-1] if name[0] == "<" and name[-1] == ">" else name
+    prefix, colon, rest = iri.partition(":")
+    if _NEXT_TOPIC.search(iri):
+        raise ValueError("Several topics in one cell are joined by |.")
+    if rest.startswith("//") or (rest and prefix.lower() in _SCHEMES_WITHOUT_HOST):
+        pass
+    elif rest and prefix.lower() in PREFIXES:
+        iri = f"{PREFIXES[prefix.lower()]}{rest}"
+    else:
+        raise ValueError(
+            "A topic is an IRI or a name with a known prefix, such as dbr:Jazz. Put plain words in the keyword column."
+            + (did_you_mean(f"{prefix[:20]}:", (f"{known}:" for known in PREFIXES)) if colon else "")
+        )
+    try:
+        return NamedNode(iri).value
+    except ValueError as error:
+        raise ValueError(
+            f"This is not a valid IRI ({error}). Write a space as _ or %20, or put plain words in the keyword column."
+        ) from None
+
+
+def number_readings(cell: str) -> dict[str, float]:
+    """A number's value under each decimal mark that fits it."""
+    text = normalize("NFKC", cell).replace("−", "-")
+    if isinstance(cell, JsonNumber) or text.lower().lstrip("+-") in ("nan", "inf", "infinity"):
+        return dict.fromkeys(_NUMBERS, float(text))
+    readings = {}
+    for mark, (spelling, grouping) in _NUMBERS.items():
+        if spelling.fullmatch(text):
+            with suppress(ValueError):
+                readings[mark] = float("".join(char for char in text if char not in grouping).replace(",", "."))
+    if not readings:
+        raise ValueError("This is not a number. Write one such as 2 or 0.5, or leave the cell empty.")
+    return readings
