@@ -75,7 +75,9 @@ def _rows(body: Iterable[str], dialect: dict[str, Any], header: list[str], heade
             line = first + reader.line_num
     except csv.Error as error:
         if "field limit" in str(error):
-            raise Unreadable(f"A cell is past the limit of {MAX_CELL:,} characters, or never closes its quote.", line) from None
+            raise Unreadable(
+                f"A cell is past the limit of {MAX_CELL:,} characters, or never closes its quote.", line
+            ) from None
         raise Unreadable(
             'A quoted cell does not end with its quote. Close it, and write a quote inside it as "".', line
         ) from None
