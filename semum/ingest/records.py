@@ -16,7 +16,7 @@ class Activity(NamedTuple):
     """Something a person did or declared. Ids are as users write them, topics are full IRIs, "" is absent."""
 
     user: str
-    source: str
+    source: str = DEFAULT_SOURCE
     item: str = ""
     topics: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
@@ -44,7 +44,7 @@ class Follow(NamedTuple):
 
     user: str
     follows: str
-    source: str
+    source: str = DEFAULT_SOURCE
     line: int | None = None
 
 

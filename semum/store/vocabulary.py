@@ -1,5 +1,7 @@
 """Namespaces, and the graphs that every store has."""
 
+from datetime import UTC, datetime
+
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 Term = NamedNode | BlankNode | Literal | Triple
@@ -58,3 +60,7 @@ def shorten(iri: str) -> str:
     """The prefixed name of an IRI, where it has one."""
     prefix = max((p for p in PREFIXES if iri.startswith(PREFIXES[p])), key=lambda p: len(PREFIXES[p]), default=None)
     return f"{prefix}:{iri.removeprefix(PREFIXES[prefix])}" if prefix else iri
+
+
+def time_literal(time: datetime) -> Literal:
+    return Literal(time.astimezone(UTC).isoformat().replace("+00:00", "Z"), datatype=XSD.dateTime)

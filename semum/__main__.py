@@ -1,0 +1,3 @@
+from semum.cli import main
+
+main(prog_name="semum")

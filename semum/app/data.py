@@ -1,0 +1,116 @@
+"""Getting data in."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pyoxigraph import NamedNode
+
+from semum import upkeep
+from semum.app.base import Base
+from semum.ingest import inputs
+from semum.ingest.batch import Batch, prepare
+from semum.ingest.records import Input, ReadOptions, Record
+from semum.ingest.writing import Written, remove_items, write_batch
+from semum.knowledge.load import load_knowledge
+from semum.store.moving import copy_moved
+from semum.store.names import Names
+from semum.store.vocabulary import RDF, SU
+
+if TYPE_CHECKING:
+    import rdflib
+
+Rdf: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Input"
+Importable: TypeAlias = "Rdf | Iterable[Record]"
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    """What an import holds. `merged` rows repeated an earlier one, and `unchanged` records were stored already."""
+
+    activities: int
+    items: int
+    follows: int
+    people: int
+    merged: int
+    unchanged: int
+    read: dict[str, int]
+    skipped: dict[str, int]
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, batch: Batch, written: Written | None = None) -> "ImportReport":
+        activities, follows = (sum(map(len, filed.values())) for filed in (batch.activities, batch.follows))
+        notes, items = batch.notes, len(batch.items)
+        unchanged = activities + follows + items - written.records if written else 0
+        counts = activities, items, follows, len(batch.users), batch.merged, unchanged
+        return cls(*counts, dict(notes.read), dict(notes.skipped), notes.warnings)
+
+
+class Data(Base):
+    def init(self, base: str | None = None) -> str:
+        """Creates the store or, if it exists, moves its IRIs to `base`. Returns the base."""
+        wanted = Names(base) if base else None
+        with self.store.write(empty=True) as draft, self.store.read_or_blank() as old:
+            names = wanted or old.names
+            if not self.store.exists or names.base != old.names.base:
+                copy_moved(old, draft, names)
+                draft.add([(NamedNode(names.base), RDF.type, SU.Store, SU.registry)])
+                upkeep.rebuild(draft)
+        return names.base
+
+    def load_knowledge(self, *sources: Rdf) -> int:
+        """Loads RDF files or rdflib graphs as background knowledge, all or none. Returns the triples read."""
+        opened = [_opened(source, self.store.settings.limits.knowledge_bytes) for source in sources]
+        with upkeep.writing(self.store) as draft:
+            if count := sum(load_knowledge(draft, input) for input in opened):
+                upkeep.rebuild(draft)
+        return count
+
+    def import_data(self, *sources: Importable, **options: Any) -> ImportReport:
+        """Validates, links and stores files, rdflib graphs or lists of records: all of them, or none.
+
+        The options are `user` and `source`, which fill a missing column, and `date_order`, `decimal` and `encoding`.
+        """
+        return self.commit([self.prepare(*sources, **options)])[0]
+
+    def validate(self, *sources: Importable, **options: Any) -> ImportReport:
+        """Reports or refuses as `import_data` would, and stores nothing."""
+        return ImportReport.of(self.prepare(*sources, **options))
+
+    def prepare(self, *sources: Importable, **options: Any) -> Batch:
+        """The first half of an import: reads and validates. It waits for no writer."""
+        opened = [_opened(source, self.store.settings.limits.import_bytes) for source in sources]
+        with self.store.read_or_blank() as snapshot:
+            return prepare(snapshot, opened, ReadOptions(**options))
+
+    def commit(self, batches: Sequence[Batch]) -> list[ImportReport]:
+        """The second half: stores prepared imports, in one write."""
+        with upkeep.writing(self.store) as draft:
+            written = [write_batch(draft, batch) for batch in batches]
+            users, items = set[str]().union(*(w.users for w in written)), set[str]().union(*(w.items for w in written))
+            upkeep.update(draft, users, items)
+        return list(map(ImportReport.of, batches, written))
+
+    def remove_items(self, *ids: str) -> None:
+        """Takes items out of the catalogue. Past activities on them still count."""
+        with upkeep.writing(self.store, create=False) as draft:
+            remove_items(draft, ids)
+            upkeep.update(draft, items=ids)
+
+    def refresh(self) -> None:
+        """Rebuilds everybody's stored profile as of now, under the present settings."""
+        with upkeep.writing(self.store, create=False) as draft:
+            upkeep.refresh(draft)
+
+
+def _opened(source: Any, limit: int) -> Any:
+    if isinstance(source, str | os.PathLike):
+        return inputs.from_file(Path(source), limit)
+    if hasattr(source, "serialize"):
+        syntax = "nquads" if source.context_aware else "nt"
+        data = source.serialize(format=syntax, encoding="utf-8")
+        return inputs.from_bytes(data, "graph", limit, "application/n-quads")
+    return source

@@ -1,0 +1,55 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+RDF_FORMATS = {"turtle": "ttl", "ntriples": "nt", "jsonld": "jsonld", "rdfxml": "rdf"}  # with their suffixes
+
+
+def pass_semum(command: Command) -> Command:
+    """Passes the `Semum` of `--store` as the first argument."""
+
+    @wraps(command)
+    def with_semum(*arguments: Any, **options: Any) -> Any:
+        from semum.app import Semum
+
+        return command(Semum(click.get_current_context().obj), *arguments, **options)
+
+    return with_semum
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def format_option(*more: str) -> Decorator:
+    choices = click.Choice(["table", "json", "csv", *more], case_sensitive=False)
+    return click.option("--format", type=choices, default="table", show_default=True, help="How to print the result.")
+
+
+def limit_option(default: int | None, shown: str | bool = True) -> Decorator:
+    kind = click.IntRange(min=0)
+    return click.option("--limit", type=kind, metavar="N", default=default, show_default=shown, help="0 is all.")
+
+
+model_options = together(
+    click.option("--weighting", metavar="NAME", help="cf, cf-idf or cf-idf-smooth."),
+    click.option("--decay", metavar="NAME", help="none, window, orlandi, ahmed, ahmed-alpha, abel, or your own."),
+    click.option("--extend", metavar="NAMES", help="none, or a comma list of category, class, property, your own."),
+    click.option("--at", metavar="TIME", help="Count only what happened before this moment.  [default: now]"),
+    click.option("--source", metavar="ID", help="Count only this source."),
+    click.option("--engine", type=click.Choice(["index", "sparql"]), help="sparql is the same, but slow."),
+)
+
+show_query_option = click.option("--show-query", is_flag=True, help="Print the SPARQL query instead of its result.")

@@ -1,0 +1,113 @@
+"""Commands that show profiles and their evidence."""
+
+from __future__ import annotations
+
+from textwrap import shorten as cut
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from semum.cli.options import RDF_FORMATS, format_option, limit_option, model_options, pass_semum, show_query_option
+from semum.cli.output import bar, print_csv, print_graph, print_json, print_table
+
+if TYPE_CHECKING:
+    from semum.app import Semum
+    from semum.profiles.profile import Profile
+    from semum.profiles.why import Evidence, Explanation
+
+TABLE_ROWS = 20
+
+rows_option = limit_option(None, shown=f"{TABLE_ROWS} in a table, else all")
+
+
+@click.command()
+@click.argument("user")
+@model_options
+@rows_option
+@format_option(*RDF_FORMATS)
+@show_query_option
+@pass_semum
+def profile(semum: Semum, user: str, limit: int | None, format: str, show_query: bool, **options: Any) -> None:
+    """Show a person's interests, heaviest first."""
+    if show_query:
+        click.echo(semum.profile_query(user, **options))
+        return
+    result = semum.profile(user, _rows(limit, format), **options)
+    if format == "table":
+        show_profile(result)
+    elif format == "json":
+        print_json(result)
+    elif format == "csv":
+        print_csv(["topic", "label", "weight"], [(each.topic, each.label, each.weight) for each in result.interests])
+    else:
+        print_graph(semum.as_graph(result), format)
+
+
+@click.command()
+@click.argument("user")
+@click.argument("topic")
+@model_options
+@rows_option
+@format_option(*RDF_FORMATS)
+@pass_semum
+def why(semum: Semum, user: str, topic: str, limit: int | None, format: str, **options: Any) -> None:
+    """Show the activities behind an interest.
+
+    TOPIC is a label, a prefixed name such as dbr:Jazz, or an IRI.
+    """
+    result = semum.why(user, topic, _rows(limit, format), **options)
+    if format == "table":
+        show_explanation(result)
+    elif format == "json":
+        print_json(result)
+    elif format == "csv":
+        fields = ["activity", "source", "time", "item", "keywords", "text", "weight", "source_weight", "decay", "share"]
+        hops = [(each.through.topic, each.through.property) if each.through else ("", "") for each in result.evidence]
+        rows = [
+            [*(getattr(each, name) for name in fields), *hop] for each, hop in zip(result.evidence, hops, strict=True)
+        ]
+        print_csv([*fields, "through", "property"], rows)
+    else:
+        print_graph(semum.as_graph(result), format)
+
+
+def show_profile(profile: Profile) -> None:
+    interests = profile.interests
+    rows = [
+        (each.label, each.weight, bar(each.weight / interests[0].weight), "direct" if each.direct else "inferred")
+        for each in interests
+    ]
+    note = _more(len(interests), profile.total) if interests else "No activity counts under these options."
+    print_table(["interest", "weight", "", ""], rows, f"Interests of {profile.user}", note)
+
+
+def show_explanation(explanation: Explanation) -> None:
+    rows = [
+        (f"{each.share:.0%}", each.time or "undated", each.source, _words(each), _path(each))
+        for each in explanation.evidence
+    ]
+    title = f"Why {explanation.user} has {explanation.label} (weight {explanation.weight:.4f})"
+    print_table(["share", "when", "source", "what", "how"], rows, title, _more(len(rows), explanation.total))
+
+
+def _words(evidence: Evidence) -> str:
+    quoted = [f"“{cut(words, 70, placeholder='…')}”" for words in [*evidence.keywords[:4], evidence.text] if words]
+    return " ".join(filter(None, [evidence.item_label or evidence.item, *quoted])) or "(the topic itself)"
+
+
+def _path(evidence: Evidence) -> str:
+    from semum.store.vocabulary import shorten
+
+    hop = evidence.through
+    return f"{hop.label} → {shorten(hop.property or 'related')}" if hop else "directly"
+
+
+def _rows(limit: int | None, format: str) -> int:
+    return limit if limit is not None else TABLE_ROWS if format == "table" else 0
+
+
+def _more(shown: int, total: int) -> str:
+    return f"{shown:,} of {total:,}; --limit 0 shows all." if shown < total else ""
+
+
+COMMANDS = [profile, why]

@@ -1,0 +1,72 @@
+"""The command that recommends."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from semum.cli.options import format_option, limit_option, model_options, pass_semum, show_query_option
+from semum.cli.output import print_csv, print_json, print_table
+from semum.cli.terminal import read_text
+
+if TYPE_CHECKING:
+    from semum.app import Semum
+    from semum.recommend.results import Recommendation
+
+
+@click.command()
+@click.argument("user", required=False)
+@click.option("--all", "everyone", is_flag=True, help="For every person.")
+@click.option("--strategy", type=click.Choice(["cosine"]), default="cosine", show_default=True)
+@click.option("--candidates", type=click.Path(path_type=Path), metavar="FILE", help="Item ids, one on each line.")
+@model_options
+@limit_option(10)
+@format_option()
+@show_query_option
+@pass_semum
+def recommend(
+    semum: Semum,
+    user: str | None,
+    everyone: bool,
+    strategy: str,
+    candidates: Path | None,
+    limit: int,
+    format: str,
+    show_query: bool,
+    **options: Any,
+) -> None:
+    """Recommend items to a person, with reasons."""
+    if everyone == (user is not None) or (everyone and show_query):
+        raise click.UsageError("Give either a USER or --all. --show-query needs a USER.")
+    ids = None if candidates is None else [id for line in read_text(candidates).splitlines() if (id := line.strip())]
+    if user is None:
+        results = semum.recommend_all(strategy, limit, ids, explain=format != "csv", **options)
+    elif show_query:
+        click.echo(semum.recommend_query(user, ids, **options))
+        return
+    else:
+        results = iter([(user, semum.recommend(user, strategy, limit, ids, explain=format != "csv", **options))])
+
+    if format == "csv":
+        rows = [(id, rank, each.item, each.score) for id, items in results for rank, each in enumerate(items, 1)]
+        print_csv(["user", "rank", "item", "score"], rows)
+    elif format == "json":
+        answers = [{"user": id, "recommendations": items} for id, items in results]
+        print_json(answers if everyone else answers[0])
+    else:
+        for id, items in list(results):
+            show_recommendations(id, items)
+
+
+def show_recommendations(user: str, recommendations: list[Recommendation]) -> None:
+    rows = [
+        (rank, each.label, each.score, [reason.text for reason in each.because])
+        for rank, each in enumerate(recommendations, 1)
+    ]
+    note = "" if rows else "No item that is new to them matches their interests."
+    print_table(["#", "item", "score", "because"], rows, f"Recommended for {user}", note)
+
+
+COMMANDS = [recommend]

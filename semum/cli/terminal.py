@@ -1,0 +1,94 @@
+"""Talking to the user: messages and progress, on standard error."""
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from semum.errors import SemumError
+from semum.progress import Advance
+
+SLOW_STEP = 3  # seconds
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+def printable(text: str) -> str:
+    """Imported text must not move the cursor or recolour the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def say(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def read_text(path: Path) -> str:
+    """A small file that an option names."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise SemumError(f"{path} is not UTF-8 (at byte {error.start}). Save it as UTF-8.") from None
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+class _Say(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record))
+
+
+@contextmanager
+def show_log() -> Iterator[None]:
+    logger, handler = logging.getLogger("semum"), _Say()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+class Progress:
+    """Bars on a terminal. Elsewhere, such as in a log, one line for each step that took long."""
+
+    def __init__(self) -> None:
+        self._bars: Any = None
+
+    @contextmanager
+    def __call__(self, description: str, total: int | None) -> Iterator[Advance]:
+        if not sys.stderr.isatty():
+            start = time.monotonic()
+            yield lambda _: None
+            if (seconds := time.monotonic() - start) > SLOW_STEP:
+                say(f"{description}: {seconds:.0f} s")
+            return
+        bars = self._bars = self._bars or _bars()
+        task = bars.add_task(printable(description), total=total)
+        bars.start()
+        try:
+            yield lambda count: bars.advance(task, count)
+        finally:
+            bars.remove_task(task)
+            if not bars.tasks:
+                bars.stop()
+
+
+def _bars() -> Any:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,.0f}"),
+        progress.TimeElapsedColumn(),
+    )
+    return progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)

@@ -1,0 +1,141 @@
+"""Reads and validates everything that one import brings, before anything is written."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import UTC
+from pathlib import PurePath
+
+from semum import progress
+from semum.errors import FAULTS_SHOWN, Fault, Refused, TooLarge
+from semum.ingest.describe import describe
+from semum.ingest.rdf import read_rdf
+from semum.ingest.rdf_syntax import syntax_of
+from semum.ingest.records import Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
+from semum.ingest.screen import screen
+from semum.ingest.tables import read_table
+from semum.store.names import Names, digest
+from semum.store.snapshot import Snapshot
+from semum.store.vocabulary import expand
+
+
+@dataclass
+class Batch:
+    """Valid records. Activities and follows are filed by user and source, activities also by their identity."""
+
+    activities: dict[tuple[str, str], dict[str, Activity]] = field(default_factory=lambda: defaultdict(dict))
+    follows: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    items: dict[str, Item] = field(default_factory=dict)
+    merged: int = 0
+    notes: Notes = field(default_factory=Notes)
+
+    @property
+    def users(self) -> set[str]:
+        """The people whose data this is."""
+        return {user for user, _ in [*self.activities, *self.follows]}
+
+    def add(self, record: Record) -> None:
+        """Of records with one identity, the last stands."""
+        if isinstance(record, Activity):
+            filed = self.activities[record.user, record.source]
+            parts = [record._replace(keywords=(each,)) for each in record.keywords] if declares(record) else [record]
+            for activity in parts:
+                key = identity(activity)
+                self.merged += key in filed
+                filed[key] = activity
+        elif isinstance(record, Follow):
+            self.merged += record.follows in self.follows[record.user, record.source]
+            self.follows[record.user, record.source].add(record.follows)
+        else:
+            earlier = self.items.get(record.id)
+            if earlier and earlier._replace(line=None) != record._replace(line=None):
+                self.notes.skipped["item described again by a later row (join its topics with | in one row)"] += 1
+            else:
+                self.merged += earlier is not None
+            self.items[record.id] = record
+
+
+def declares(activity: Activity) -> bool:
+    """Keywords alone are declarations, one for each."""
+    return not (activity.item or activity.topics or activity.text)
+
+
+def identity(activity: Activity) -> str:
+    """The same for two activities that differ only in weight."""
+    user, source, item, topics, keywords, text, time, _, id, context, _ = activity
+    instant = time and time.timestamp()
+    return digest(repr((user, source, id, instant, item, text, sorted(context), sorted(topics), sorted(keywords))))
+
+
+def prepare(snapshot: Snapshot, inputs: Iterable[Input | Iterable[Record]], options: ReadOptions) -> Batch:
+    """Raises `Refused` unless all of it is valid."""
+    batch, faults, names = Batch(), _Faults(), snapshot.names
+    room = snapshot.settings.limits.import_records
+    for input in inputs:
+        name = input.name if isinstance(input, Input) else "records"
+        records = _read(input, options, batch.notes, names) if isinstance(input, Input) else map(_tidy, input)
+        count = 0
+        for count, record in enumerate(progress.track(records, f"Reading {PurePath(name).name}"), 1):
+            if count > room:
+                limit = snapshot.settings.limits.import_records
+                raise TooLarge(f"The import has more than {limit:,} records (limits.import_records). Split it.")
+            if isinstance(record, Fault):
+                faults.add(record)
+            elif faults.check(names, record, name):
+                batch.add(record)
+        room -= count
+        if not count and not batch.notes.skipped:
+            faults.add(Fault("No activity, item or follow was found. Background facts go to `semum kb load`.", name))
+    if faults.count:
+        raise Refused(faults.first, faults.count)
+    return batch
+
+
+def _read(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
+    return read_rdf(input, options, notes, names) if syntax_of(input) else read_table(input, options, notes)
+
+
+def _tidy(record: Record) -> Record:
+    """A record from a program, as a reader would yield it."""
+    if isinstance(record, Follow):
+        return record
+    topics, keywords = ([each] if isinstance(each, str) else each for each in (record.topics, record.keywords))
+    record = record._replace(
+        topics=tuple(dict.fromkeys(map(expand, topics))), keywords=tuple(dict.fromkeys(map(str.strip, keywords)))
+    )
+    if isinstance(record, Activity) and record.time and not record.time.tzinfo:
+        return record._replace(time=record.time.replace(tzinfo=UTC))
+    return record
+
+
+class _Faults:
+    """Counts all faults, and keeps the first."""
+
+    def __init__(self) -> None:
+        self.first: list[Fault] = []
+        self.count = 0
+        self._screen = screen()
+
+    def add(self, fault: Fault) -> None:
+        self.count += 1
+        if len(self.first) < FAULTS_SHOWN:
+            self.first.append(fault)
+
+    def check(self, names: Names, record: Record, file: str) -> bool:
+        """Whether the record is valid, and no fault came before it."""
+        try:
+            node, properties = describe(names, record)
+        except ValueError as error:
+            self.add(Fault(f"This cannot be written as RDF: {error}", file, record.line))
+            return False
+        count = self._screen.count(node, properties)
+        if count and len(self.first) < FAULTS_SHOWN:
+            self.first += [
+                replace(fault, file=file, line=record.line) for fault in self._screen.faults(node, properties)
+            ]
+        self.count += count
+        for topic in () if isinstance(record, Follow) else record.topics:
+            if names.is_ours(topic) and not names.is_local_concept(topic):
+                message = "A topic is a concept, not one of the store's own people, items or terms."
+                self.add(Fault(message, file, record.line, "topic", topic))
+        return not self.count

@@ -1,0 +1,137 @@
+"""Reads records from RDF. Graph names are ignored, derived triples dropped, and an export is moved to this base."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import unquote
+
+from pyoxigraph import BlankNode, Literal, NamedNode
+
+from semum.errors import Fault
+from semum.ingest.rdf_syntax import parse_rdf
+from semum.ingest.records import DEFAULT_SOURCE, Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
+from semum.ingest.screen import Node, Properties, screen
+from semum.store.names import Names
+from semum.store.vocabulary import FOAF, PROV, RDF, RDFS, SIOC, SU, shorten
+
+Description = dict[NamedNode, list[Any]]
+
+_DERIVED_TYPES = {SU.Interest, SU.Link, SU.Profile, SU.PartialProfile, SU.Store, SU.Source, SU.LocalConcept}
+_DERIVED_PROPERTIES = {SU.linkedTopic, SU.link, SU.epoch, SU.declares, SU.interest, FOAF.topic_interest}
+_BORROWED_PROPERTIES = {RDF.type, RDFS.label, SIOC.follows, PROV.wasDerivedFrom}
+
+
+def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
+    nodes, ignored = _nodes(input, names), Counter[str]()
+    for node, description in nodes.items():
+        if _DERIVED_TYPES.intersection(description[RDF.type]):
+            continue
+        foreign = [
+            name for name in description if not name.value.startswith(SU.iri) and name not in _BORROWED_PROPERTIES
+        ]
+        ignored.update(shorten(name.value) for name in foreign if description.pop(name))
+        for part, own in _parts(node, description):
+            _fill_in(own, options, names)
+            properties: Properties = [(name, value) for name, values in own.items() for value in values]
+            if screen().count(part, properties):
+                yield from (replace(fault, file=input.name) for fault in screen().faults(part, properties))
+                continue
+            try:
+                if record := _record(part, own, names):
+                    yield record
+                else:
+                    ignored.update(shorten(name.value) for name, _ in properties if name.value.startswith(SU.iri))
+            except (ValueError, OverflowError) as error:
+                yield Fault(str(error), input.name, node=part.value)
+    if ignored:
+        listed = ", ".join(f"{name} ({count:,})" for name, count in ignored.most_common(10))
+        notes.warnings.append(
+            f"{input.name}: ignored properties that are no part of an activity, item or follow: {listed}"
+        )
+
+
+def _nodes(input: Input, names: Names) -> dict[Node, Description]:
+    triples = dict.fromkeys(quad.triple for quad in parse_rdf(input, names.base))
+    bases = [subject for subject, name, value in triples if name == RDF.type and value == SU.Store]
+    origin = Names(bases[0].value) if bases else names
+
+    def moved(term: Any) -> Any:
+        elsewhere = origin.base != names.base and isinstance(term, NamedNode)
+        return NamedNode(origin.moved(term.value, names)) if elsewhere else term
+
+    nodes: dict[Node, Description] = defaultdict(lambda: defaultdict(list))
+    for subject, name, value in triples:
+        if name not in _DERIVED_PROPERTIES:
+            nodes[moved(subject)][name].append(moved(value))
+    return nodes
+
+
+def _parts(node: Node, description: Description) -> Iterator[tuple[Node, Description]]:
+    """The node's own description, and a su:Follow for each sioc:follows."""
+    for followed in description.pop(SIOC.follows, []):
+        yield BlankNode(), defaultdict(list, {SU.follower: [node], SU.followed: [followed]})
+    description.pop(PROV.wasDerivedFrom, None)
+    if SU.Item not in description[RDF.type]:
+        description.pop(RDFS.label, None)
+    yield node, description
+
+
+def _fill_in(description: Description, options: ReadOptions, names: Names) -> None:
+    if options.user and SU.Activity in description[RDF.type] and not description[SU.user]:
+        description[SU.user] = [names.person(options.user)]
+    is_filed = description[SU.user] or description[SU.follower] or {SU.Activity, SU.Follow} & {*description[RDF.type]}
+    if is_filed and not description[SU.source]:
+        description[SU.source] = [names.source(options.source or DEFAULT_SOURCE)]
+
+
+def _record(node: Node, description: Description, names: Names) -> Record | None:
+    """The record of a node that the shapes have passed."""
+
+    def texts(name: NamedNode) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(value.value.strip() for value in description[name]))
+
+    def text(name: NamedNode) -> str:
+        return "".join(texts(name))
+
+    def id(name: NamedNode, mint: Callable[[str], NamedNode]) -> str:
+        return _id(description[name][0], mint, names) if description[name] else ""
+
+    if description[SU.follower]:
+        return Follow(id(SU.follower, names.person), id(SU.followed, names.person), id(SU.source, names.source))
+    if description[SU.user]:
+        # Two activities that differ only in their IRIs are two, as are two rows with different ids.
+        own_id = node.value if isinstance(node, NamedNode) and not names.is_ours(node.value) else ""
+        return Activity(
+            user=id(SU.user, names.person),
+            source=id(SU.source, names.source),
+            item=id(SU.item, names.item),
+            topics=texts(SU.topic),
+            keywords=texts(SU.keyword),
+            text=text(SU.text),
+            time=_time(text(SU.time)) if description[SU.time] else None,
+            weight=float(text(SU.weight)) if description[SU.weight] else None,
+            id=text(SU.id) or own_id,
+        )
+    if SU.Item in description[RDF.type]:
+        label = min(description[RDFS.label], key=_english_first, default=Literal("")).value
+        return Item(_id(node, names.item, names), label, texts(SU.topic), texts(SU.keyword), text(SU.text))
+    return None
+
+
+def _id(node: Node, mint: Callable[[str], NamedNode], names: Names) -> str:
+    id = names.id_of(node.value)
+    if names.is_ours(node.value) and not (id and unquote(mint(id).value) == unquote(node.value)):
+        raise ValueError(f"{node} cannot stand here. Write an IRI of your own, or one like {mint('id')}.")
+    return id
+
+
+def _time(text: str) -> datetime:
+    """An xsd:dateTime or xsd:date. The latter may have a zone too."""
+    time = datetime.fromisoformat(text if "T" in text else f"{text[:10]}T00:00:00{text[10:]}")
+    return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+
+
+def _english_first(label: Literal) -> tuple[bool, str]:
+    return not (label.language or "en").startswith("en"), label.value

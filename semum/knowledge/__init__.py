@@ -1,0 +1,1 @@
+"""Background knowledge, and what is derived from it."""

@@ -1,0 +1,1 @@
+"""From activities to weighted interests."""

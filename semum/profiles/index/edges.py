@@ -1,0 +1,49 @@
+"""Concept to concept: the discount of every hop, for each extension."""
+
+import math
+from array import array
+from dataclasses import dataclass
+from functools import cached_property
+
+from scipy.sparse import csr_array
+
+from semum import progress
+from semum.errors import BadOption
+from semum.profiles.index.concepts import Concepts
+from semum.profiles.sparse import padded
+from semum.profiles.strategy import extensions
+from semum.store.snapshot import Snapshot
+
+
+@dataclass
+class Edges:
+    by_extension: dict[str, csr_array]
+
+    @classmethod
+    def read(cls, snapshot: Snapshot, concepts: Concepts) -> "Edges":
+        names = snapshot.rules.names("extend")
+        cells = {name: (array("d"), array("i"), array("i")) for name in names}
+        rows = snapshot.select("profile/edges", extensions=extensions(snapshot, names))
+        for extension, concept, reached, discount in progress.track(rows, "Indexing the knowledge"):
+            if discount is None or not 0 < (share := float(discount.value)) < math.inf:
+                raise BadOption(f"The extension {extension.value!r} gives {concept} no ?discount above 0.")
+            shares, starts, ends = cells[extension.value]
+            shares.append(share)
+            starts.append(concepts.add(concept.value))
+            ends.append(concepts.add(reached.value))
+        shape = len(concepts), len(concepts)
+        return cls({name: csr_array((shares, (starts, ends)), shape) for name, (shares, starts, ends) in cells.items()})
+
+    @cached_property
+    def _sums(self) -> dict[tuple[str, ...], csr_array]:
+        return {}
+
+    def hops(self, extend: tuple[str, ...], size: int) -> csr_array:
+        """The discounts of some extensions added up, for `size` concepts."""
+        if extend not in self._sums:
+            matrices = [self.by_extension[name] for name in extend] or [csr_array((0, 0))]
+            self._sums[extend] = sum(matrices[1:], matrices[0])
+        return padded(self._sums[extend], size, size)
+
+    def extended(self, vectors: csr_array, extend: tuple[str, ...]) -> csr_array:
+        return vectors + vectors @ self.hops(extend, vectors.shape[1])

@@ -1,0 +1,134 @@
+"""The parts of the index together: how they are built, patched by a write, saved and loaded."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from semum.profiles.index.catalogue import Catalogue
+from semum.profiles.index.concepts import Concepts, Iris
+from semum.profiles.index.edges import Edges
+from semum.profiles.index.holdings import Counts, Holding, read_holdings
+from semum.profiles.strategy import Plan, Strategy
+from semum.store import people
+from semum.store.derived import Derived
+from semum.store.names import digest
+from semum.store.snapshot import Draft, Snapshot
+
+VERSION = 1
+RECENT_CONCEPTS = 2000  # past these sizes, a recent part is joined to the settled one
+RECENT_BYTES = 2**19
+
+_PARTS: dict[str, Any] = {
+    "concepts": Iris,
+    "recent-concepts": Iris,
+    "edges": Edges,
+    "catalogue": Catalogue,
+    "holdings": dict[str, Holding],
+    "recent-holdings": dict[str, Holding],
+    "counts": Counts,
+}
+
+
+@dataclass
+class Index:
+    """Holds the frequencies and counts of the default strategy. Other strategies compute theirs when asked."""
+
+    concepts: Concepts
+    edges: Edges
+    catalogue: Catalogue
+    settled_holdings: dict[str, Holding]
+    recent_holdings: dict[str, Holding]
+    default_counts: Counts
+    _other_counts: dict[tuple[str, ...], Counts] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Index":
+        """The snapshot's index. It is built first if it was deleted, or made under other rules or settings."""
+        return snapshot.remember("index", lambda: cls._load(snapshot) or cls._build_and_keep(snapshot))
+
+    @classmethod
+    def rebuild(cls, draft: Draft) -> "Index":
+        index = cls._build(draft)
+        draft.derived.remove("index-*")
+        index._save(draft.derived, _folder(draft))
+        return index
+
+    @classmethod
+    def update(cls, draft: Draft, users: Collection[str], items: Collection[str]) -> "Index":
+        """Patches the draft's index for the people and items that a write touched."""
+        old = cls._load(draft)
+        if old is None:
+            return cls.rebuild(draft)
+        new = old._patched(Plan(draft, Strategy()), users, items)
+        new._save(draft.derived, _folder(draft), unless_in=old)
+        return new
+
+    def holding(self, user: str) -> Holding:
+        return self.recent_holdings.get(user) or self.settled_holdings.get(user) or Holding()
+
+    def holdings(self) -> dict[str, Holding]:
+        return self.settled_holdings | self.recent_holdings
+
+    def counts(self, plan: Plan) -> Counts:
+        if set(plan.extend) == set(plan.snapshot.settings.model.extend) and self.default_counts.covers(plan.at):
+            return self.default_counts
+        counts = self._other_counts.get(plan.extend)
+        if counts is None or not counts.covers(plan.at):
+            counts = Counts.of(self.holdings().values(), self.edges, plan.extend, plan.at, len(self.concepts))
+            self._other_counts[plan.extend] = counts
+        return counts
+
+    def _patched(self, plan: Plan, users: Collection[str], items: Collection[str]) -> "Index":
+        concepts = self.concepts.copy()
+        catalogue = self.catalogue.updated(plan.snapshot, concepts, items) if items else self.catalogue
+        fresh = read_holdings(plan, sorted(users), concepts.add)
+        before, after = (
+            Counts.of(holdings, self.edges, plan.extend, plan.at, len(concepts))
+            for holdings in (map(self.holding, users), fresh.values())
+        )
+        settled, recent = self.settled_holdings, self.recent_holdings | fresh
+        if sum(len(holding.packed) + 50 for holding in recent.values()) > RECENT_BYTES:
+            settled, recent = settled | recent, {}
+        if len(concepts.recent.iris) > RECENT_CONCEPTS:
+            concepts = concepts.joined()
+        return Index(concepts, self.edges, catalogue, settled, recent, self.counts(plan).patched(before, after))
+
+    @classmethod
+    def _build(cls, snapshot: Snapshot) -> "Index":
+        concepts = Concepts()
+        edges = Edges.read(snapshot, concepts)
+        catalogue = Catalogue().updated(snapshot, concepts, None)
+        plan = Plan(snapshot, Strategy())
+        holdings = read_holdings(plan, people.everyone(snapshot), concepts.add)
+        counts = Counts.of(holdings.values(), edges, plan.extend, plan.at, len(concepts))
+        return cls(concepts.joined(), edges, catalogue, holdings, {}, counts)
+
+    @classmethod
+    def _build_and_keep(cls, snapshot: Snapshot) -> "Index":
+        index = cls._build(snapshot)
+        with suppress(OSError), snapshot.derived.adding(_folder(snapshot)) as folder:  # the disk may be read-only
+            index._save(Derived(folder.parent, {}), folder.name)
+        return index
+
+    @classmethod
+    def _load(cls, snapshot: Snapshot) -> "Index | None":
+        folder = _folder(snapshot)
+        parts: list[Any] = [snapshot.derived.load(f"{folder}/{name}", kind) for name, kind in _PARTS.items()]
+        return None if any(part is None for part in parts) else cls(Concepts(*parts[:2]), *parts[2:])
+
+    def _parts(self) -> list[object]:
+        concepts, holdings = self.concepts, [self.settled_holdings, self.recent_holdings]
+        return [concepts.settled, concepts.recent, self.edges, self.catalogue, *holdings, self.default_counts]
+
+    def _save(self, derived: Derived, folder: str, unless_in: "Index | None" = None) -> None:
+        saved = unless_in._parts() if unless_in else []
+        for name, part in zip(_PARTS, self._parts(), strict=True):
+            if not any(part is other for other in saved):
+                derived.save(f"{folder}/{name}", part)
+
+
+def _folder(snapshot: Snapshot) -> str:
+    """Named after all that the index depends on besides the RDF, so that a stale one is never read."""
+    settings, rules = snapshot.settings, snapshot.rules.fingerprint("profile", "decay", "extend", "recommend")
+    return "index-" + digest(repr((VERSION, settings.model, settings.sources, settings.domains, rules)))

@@ -1,0 +1,80 @@
+"""Profiles as sparse vectors: the index's edges multiplied out under one strategy."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from semum.errors import BadOption
+from semum.profiles.index import Index
+from semum.profiles.index.holdings import Holding, read_holdings
+from semum.profiles.sparse import Floats, Numbers, best, row, stacked
+from semum.profiles.strategy import Plan
+
+
+class Model:
+    """Matrices have a row for each of the given people, and a column for each of `index.concepts`."""
+
+    def __init__(self, plan: Plan, index: Index | None = None) -> None:
+        self.plan = plan
+        self.snapshot = plan.snapshot
+        self.index = index or Index.of(plan.snapshot)
+
+    def holdings(self, users: Sequence[str]) -> list[Holding]:
+        """From the index where it has them, else by running the rules."""
+        kept = {user: self.index.holding(user) for user in users if self.plan.strategy.has_default_evidence}
+        usable = {user: holding for user, holding in kept.items() if holding.since <= self.plan.at <= holding.until}
+        if missing := [user for user in dict.fromkeys(users) if user not in usable]:
+            usable |= read_holdings(self.plan, missing, self.index.concepts.number)
+        return [usable[user] for user in users]
+
+    def frequencies(self, users: Sequence[str]) -> csr_array:
+        """Decayed evidence, summed over sources."""
+        return stacked([holding.frequencies for holding in self.holdings(users)], len(self.index.concepts))
+
+    def profiles(self, users: Sequence[str], frequencies: csr_array | None = None) -> csr_array:
+        """Extended, weighted, and scaled to sum 1. Pass the people's `frequencies` if you have them."""
+        direct = self.frequencies(users) if frequencies is None else frequencies
+        extended = self.index.edges.extended(direct, self.plan.extend)
+        muted = self._muted(users)
+        rows = [self._weighted(*row(extended, number), muted.get(user)) for number, user in enumerate(users)]
+        return stacked(rows, extended.shape[1])
+
+    def heaviest(self, profiles: csr_array, number: int, limit: int = 0) -> list[tuple[str, float]]:
+        """The topics and weights of one row, heaviest first."""
+        topics, weights = row(profiles, number)
+        concepts, numbers = self.index.concepts, topics.tolist()
+        ranked = best(weights, limit, name=lambda position: concepts[numbers[position]])
+        return [(concepts[numbers[position]], weight) for position, weight in ranked]
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """What the weighting multiplies each concept by. Its rule runs once for each distinct count."""
+        counts, weighting = self.index.counts(self.plan), self.plan.weighting
+        if weighting not in counts.rarities:
+            holders = np.maximum(counts.holders.toarray()[0], 1)
+            cases = [(float(count), float(counts.people)) for count in np.flatnonzero(np.bincount(holders))]
+            table = np.zeros(holders.max(initial=0) + 1)
+            for count, rarity in self.snapshot.select("profile/rarity_table", **self.plan.arguments, holders=cases):
+                if rarity is None or not 0 <= float(rarity.value) < np.inf:
+                    raise BadOption(f"The weighting {weighting!r} must give every concept a ?rarity of 0 or more.")
+                table[int(float(count.value))] = float(rarity.value)
+            counts.rarities[weighting] = table[holders]
+        return counts.rarities[weighting]
+
+    def _weighted(self, topics: Numbers, strengths: Floats, muted: list[int] | None) -> tuple[Numbers, Floats]:
+        if muted:
+            strengths = np.where(np.isin(topics, muted), 0, strengths)
+        weights = strengths * self.rarity[topics]
+        if not weights.any():
+            weights = strengths
+        kept = weights > 0
+        return topics[kept], weights[kept] / weights.sum()
+
+    def _muted(self, users: Sequence[str]) -> dict[str, list[int]]:
+        names, muted = self.snapshot.names, dict[str, list[int]]()
+        for person, topic in self.snapshot.select("profile/muted", user=map(names.person, users)):
+            if (number := self.index.concepts.number(topic.value)) is not None:
+                muted.setdefault(names.id_of(person.value), []).append(number)
+        return muted

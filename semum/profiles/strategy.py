@@ -1,0 +1,126 @@
+"""How a profile is to be built, and the arguments that this gives the rules."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from semum.errors import BadOption
+from semum.ingest.times import time_readings
+from semum.store.rules import Rule
+from semum.store.snapshot import Snapshot
+
+ENGINES = ("index", "sparql")
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """The model options of a request. `None` leaves the choice to the settings; for `at`, it means now."""
+
+    weighting: str | None = None
+    decay: str | None = None
+    extend: tuple[str, ...] | None = None
+    at: datetime | None = None
+    source: str | None = None
+    engine: str = "index"
+
+    @classmethod
+    def parse(
+        cls,
+        extend: str | Sequence[str] | None = None,
+        at: str | datetime | None = None,
+        engine: str | None = None,
+        **options: Any,
+    ) -> "Strategy":
+        """Takes options as people type them: `extend="category,class"`, `at="2016-01-01"`."""
+        if isinstance(extend, str):
+            extend = [name.strip() for name in extend.split(",") if name.strip() not in ("", "none")]
+        if isinstance(at, str):
+            at = _moment(at)
+        if engine and engine not in ENGINES:
+            raise BadOption(f"The engine is {' or '.join(ENGINES)}, not {engine!r}.")
+        return cls(
+            extend=None if extend is None else tuple(extend),
+            at=at and at.replace(tzinfo=at.tzinfo or UTC),
+            engine=engine or cls.engine,
+            **options,
+        )
+
+    @property
+    def has_default_evidence(self) -> bool:
+        """Whether the frequencies kept in the index answer it."""
+        return self == Strategy(weighting=self.weighting, extend=self.extend, engine=self.engine)
+
+
+class Plan:
+    """A strategy with everything decided, for one snapshot and moment."""
+
+    def __init__(self, snapshot: Snapshot, strategy: Strategy) -> None:
+        self.snapshot = snapshot
+        self.strategy = strategy
+        defaults = snapshot.settings.model
+        self.at = strategy.at.timestamp() if strategy.at else time.time()
+        self.weighting = strategy.weighting or defaults.weighting
+        self.decay = strategy.decay or defaults.decay
+        self.extend = tuple(sorted(set(defaults.extend if strategy.extend is None else strategy.extend)))
+        self.arguments = {"at": self.at, **self._evidence(), **self._decay(), **self._spread()}
+
+    def __str__(self) -> str:
+        return f"weighting={self.weighting} decay={self.decay} extend={','.join(self.extend) or 'none'}"
+
+    def rule(self, name: str, user: str, /, **more: object) -> Rule:
+        """A rule about one person."""
+        person = self.snapshot.names.person(user)
+        return Rule(name, **self.arguments, person=person, user=[person], **more)
+
+    def _evidence(self) -> dict[str, object]:
+        names, only = self.snapshot.names, self.strategy.source
+        return {
+            "source": None if only is None else [names.source(only)],
+            "fitting": None,
+            "weightedSource": [(names.source(id), each.weight) for id, each in self.snapshot.settings.sources.items()],
+            "everything": Rule("profile/evidence", source=None, fitting=None),
+        }
+
+    def _decay(self) -> dict[str, object]:
+        settings, rules, names = self.snapshot.settings, self.snapshot.rules, self.snapshot.names
+        by_source = [(names.source(id), each.decay) for id, each in settings.sources.items() if each.decay]
+        by_domain = [(name, each.decay) for name, each in settings.domains.items() if each.decay]
+        used = {self.decay} if self.strategy.decay else {self.decay, *(name for _, name in [*by_source, *by_domain])}
+        formulas = {name: rules.choice("decay", name) for name in sorted(used)}
+        if len(formulas) == 1:
+            decay = Rule("profile/decay_only", formula=formulas[self.decay])
+        else:
+            cases = [Rule("profile/decay_case", name=name, formula=formula) for name, formula in formulas.items()]
+            decay = Rule(
+                "profile/decay_by_setting",
+                cases=cases,
+                default=self.decay,
+                decayedSource=by_source,
+                domainName=by_domain,
+            )
+        # Spans take two more passes over the evidence.
+        needs_span = any("?span" in rules.text(formula.name) for formula in formulas.values())
+        return {"decay": decay, "span": Rule("profile/span") if needs_span else None}
+
+    def _spread(self) -> dict[str, object]:
+        steps = [Rule("profile/step", extensions=extensions(self.snapshot, self.extend))] if self.extend else []
+        return {
+            "spread": [Rule("profile/itself"), *steps],
+            "weighting": self.snapshot.rules.choice("weight", self.weighting),
+        }
+
+
+def extensions(snapshot: Snapshot, names: Sequence[str]) -> list[Rule]:
+    return [Rule("profile/extension", name=name, formula=snapshot.rules.choice("extend", name)) for name in names]
+
+
+def _moment(text: str) -> datetime:
+    try:
+        readings = set(time_readings(text.strip()).values())
+    except ValueError as error:
+        raise BadOption(f"{text!r} is no time: {error}") from None
+    if len(readings) > 1:
+        raise BadOption(f"{text!r} can be read as more than one date. Write it as YYYY-MM-DD.")
+    return readings.pop()

@@ -1,0 +1,30 @@
+"""Which items may be recommended to whom. Items are given by their positions in the catalogue."""
+
+import logging
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semum.profiles.model import Model
+
+logger = logging.getLogger(__name__)
+
+
+def candidate_mask(model: Model, candidates: Collection[str] | None) -> NDArray[np.bool_]:
+    positions = model.index.catalogue.positions
+    mask = np.full(len(positions), candidates is None)
+    mask[[positions[id] for id in candidates or () if id in positions]] = True
+    if unknown := [id for id in candidates or () if id not in positions]:
+        logger.warning(f"Left out candidates that are not in the catalogue: {len(unknown):,}, such as {unknown[0]!r}.")
+    return mask
+
+
+def excluded(model: Model, users: Sequence[str]) -> list[list[int]]:
+    """For each person, the items that they have acted on or muted."""
+    names, positions = model.snapshot.names, model.index.catalogue.positions
+    barred: dict[object, list[int]] = {names.person(user): [] for user in users}
+    for person, id in model.snapshot.select("recommend/excluded", at=model.plan.at, user=barred):
+        if id.value in positions:
+            barred[person].append(positions[id.value])
+    return [barred[names.person(user)] for user in users]

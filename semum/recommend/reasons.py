@@ -1,0 +1,55 @@
+"""Why an item's vector is close to a profile: the concepts that they share, and where the person has them from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from semum.knowledge.labels import labels
+from semum.profiles.model import Model
+from semum.profiles.sparse import row
+from semum.recommend.results import Reason
+from semum.recommend.vectors import ItemVectors
+
+REASONS = 3
+LEAST_SHARE = 0.02
+
+
+def shared_interests(
+    model: Model, user: str, frequencies: csr_array, profiles: csr_array, number: int, items: Sequence[int]
+) -> list[list[Reason]]:
+    """For each item, the largest terms of its cosine with row `number` of the profiles."""
+    vectors, concepts = ItemVectors.of(model), model.index.concepts
+    profile = np.zeros(len(concepts))
+    topics, weights = row(profiles, number)
+    profile[topics] = weights
+
+    terms = []
+    for item in items:
+        shared, values = vectors.weighted(item, model.rarity)
+        products = values * profile[shared]
+        shares = products / (products.sum() or 1)
+        largest = np.lexsort((shared, -shares))[:REASONS]
+        terms.append([(int(shared[each]), float(shares[each])) for each in largest if shares[each] >= LEAST_SHARE])
+
+    origins = _origins(model, frequencies, number, sorted({concept for own in terms for concept, _ in own}))
+    label = labels(model.snapshot, {concepts[concept] for pair in origins.items() for concept in pair}, user)
+
+    def reason(concept: int, share: float) -> Reason:
+        topic, origin = concepts[concept], concepts[origins[concept]]
+        text = f"you like {label[topic]}" if origin == topic else f"{label[topic]}, as with {label[origin]}"
+        return Reason("interests", text, share, topic, label[topic])
+
+    return [[reason(*term) for term in own] for own in terms]
+
+
+def _origins(model: Model, frequencies: csr_array, number: int, wanted: list[int]) -> dict[int, int]:
+    """For each wanted concept, the direct interest that adds most to it, which may be itself."""
+    topics, amounts = row(frequencies, number)
+    hops = model.index.edges.hops(model.plan.extend, len(model.index.concepts))[topics].tocoo()
+    asked = np.isin(hops.col, wanted)
+    starts = np.concatenate([topics, topics[hops.row[asked]]])
+    ends = np.concatenate([topics, hops.col[asked]])
+    order = np.argsort(np.concatenate([amounts, amounts[hops.row[asked]] * hops.data[asked]]), kind="stable")
+    strongest = dict(zip(ends[order].tolist(), starts[order].tolist(), strict=True))
+    return {concept: strongest[concept] for concept in wanted}

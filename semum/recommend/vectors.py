@@ -1,0 +1,61 @@
+"""The items as extended concept vectors, and their cosines with profiles."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from semum.profiles.model import Model
+from semum.profiles.sparse import Floats, Numbers, padded, row
+
+VECTORS_KEPT = 3  # sets of extensions
+
+
+class ItemVectors:
+    """Unweighted, because weights change with every write. Only the `concepts` that some item has are columns."""
+
+    def __init__(self, extended: csr_array) -> None:
+        self.concepts = np.flatnonzero(np.bincount(extended.indices))
+        self.matrix = extended[:, self.concepts]
+        self._squares = self.matrix.power(2)
+        self._lengths: tuple[object, Floats, Floats] = None, np.empty(0), np.empty(0)
+
+    @classmethod
+    def of(cls, model: Model) -> "ItemVectors":
+        index, extend = model.index, model.plan.extend
+        kept: dict[tuple[str, ...], ItemVectors] = index.catalogue.memo.get(cls, {})
+        if extend not in kept:
+            topics = padded(index.catalogue.topics, len(index.catalogue.ids), len(index.concepts))
+            kept = dict([*kept.items(), (extend, cls(index.edges.extended(topics, extend)))][-VECTORS_KEPT:])
+            index.catalogue.memo[cls] = kept
+        return kept[extend]
+
+    def cosines(self, profiles: csr_array, rarity: Floats) -> Floats:
+        """A row of scores for each profile."""
+        people = np.zeros((len(self.concepts), profiles.shape[0]))
+        for number in range(profiles.shape[0]):
+            topics, weights = row(profiles, number)
+            dense = np.zeros(profiles.shape[1])
+            dense[topics] = weights / np.sqrt(weights @ weights)
+            people[:, number] = dense[self.concepts]
+        inverse_lengths, is_plain = self._measured(rarity)
+        products = self.matrix @ (people * rarity[self.concepts, None])
+        if is_plain.any():
+            products[is_plain] = self.matrix[is_plain] @ people
+        scores: Floats = products.T * inverse_lengths
+        return scores
+
+    def weighted(self, item: int, rarity: Floats) -> tuple[Numbers, Floats]:
+        """One item's concepts and their weights."""
+        columns, values = row(self.matrix, item)
+        concepts = self.concepts[columns]
+        return concepts, values if self._measured(rarity)[1][item] else values * rarity[concepts]
+
+    def _measured(self, rarity: Floats) -> tuple[Floats, Floats]:
+        """1 / each vector's length, and which vectors keep their plain values because weighting leaves them zero."""
+        known, inverse_lengths, is_plain = self._lengths
+        if known is not rarity:
+            squares = self._squares @ rarity[self.concepts] ** 2
+            is_plain = (squares == 0) & (np.diff(self.matrix.indptr) > 0)
+            squares[is_plain] = self._squares[is_plain].sum(axis=1)
+            inverse_lengths = np.divide(1, np.sqrt(squares), out=np.zeros_like(squares), where=squares > 0)
+            self._lengths = rarity, inverse_lengths, is_plain
+        return inverse_lengths, is_plain

@@ -1,0 +1,82 @@
+"""Every setting, with its default and meaning. A store reads them from its `semum.toml`."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, field
+
+from semum.errors import BadOption
+
+Positive = Annotated[float, Meta(gt=0, le=1e100)]
+Count = Annotated[int, Meta(ge=1)]
+SourceWeight = Annotated[float, Meta(ge=0, le=1e12)]
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of the settings file."""
+
+
+class Model(Section, frozen=True):
+    """The default strategy, and the constants that the queries read as `$name`."""
+
+    weighting: Annotated[str, Meta(description="A file in `queries/weight/`")] = "cf-idf-smooth"
+    decay: Annotated[str, Meta(description="A file in `queries/decay/`")] = "orlandi"
+    extend: Annotated[tuple[str, ...], Meta(description="Files in `queries/extend/`")] = ("category", "property")
+    alpha: Annotated[Positive, Meta(description="Divides every extension's discount")] = 2.0
+    window_days: Annotated[Positive, Meta(description="`window`: the age up to which an activity counts")] = 14.0
+    orlandi_fresh_days: Annotated[Positive, Meta(description="`orlandi`: the age up to which nothing decays")] = 7.0
+    orlandi_scale_days: Annotated[Positive, Meta(description="`orlandi`: the age that leaves 1/e")] = 360.0
+    ahmed_mu: Annotated[Positive, Meta(description="`ahmed`, `ahmed-alpha`: the ratio between steps")] = math.exp(-1)
+    ahmed_short_days: Annotated[Positive, Meta(description="`ahmed`: the first step")] = 7.0
+    ahmed_long_days: Annotated[Positive, Meta(description="`ahmed`: the second step")] = 30.0
+    ahmed_alpha_short_days: Annotated[Positive, Meta(description="`ahmed-alpha`: the first step")] = 14.0
+    ahmed_alpha_long_days: Annotated[Positive, Meta(description="`ahmed-alpha`: the second step")] = 60.0
+    abel_exponent: Annotated[Positive, Meta(description="`abel`: how steeply the factor falls")] = 4.0
+
+
+class Source(Section, frozen=True):
+    """How one source counts, for everybody."""
+
+    weight: Annotated[SourceWeight, Meta(description="Multiplies the source's activities")] = 1.0
+    decay: Annotated[str | None, Meta(description="Replaces the default decay for this source")] = None
+
+
+class Domain(Section, frozen=True):
+    """How the concepts of one domain count."""
+
+    decay: Annotated[str | None, Meta(description="Replaces the default decay, unless the source has its own")] = None
+
+
+class Profiles(Section, frozen=True):
+    """How profiles are stored and shown."""
+
+    stored_interests: Annotated[Count, Meta(description="How many weighted interests a stored profile holds")] = 100
+    languages: Annotated[tuple[str, ...], Meta(description="Languages of labels, best first")] = ("en", "mul")
+
+
+class Limits(Section, frozen=True):
+    """Input past these is refused."""
+
+    import_bytes: Annotated[Count, Meta(description="Size of one imported file, decompressed")] = 4 * 2**30
+    import_records: Annotated[Count, Meta(description="Records in one import")] = 20_000_000
+    knowledge_bytes: Annotated[Count, Meta(description="Size of one knowledge file, decompressed")] = 64 * 2**30
+    knowledge_graphs: Annotated[Count, Meta(description="Named graphs of knowledge in a store")] = 1000
+
+
+class Settings(Section, frozen=True):
+    """The whole settings file."""
+
+    model: Model = Model()
+    sources: dict[str, Source] = field(default_factory=dict)
+    domains: dict[str, Domain] = field(default_factory=dict)
+    profiles: Profiles = Profiles()
+    limits: Limits = Limits()
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise BadOption(f"{path}: {error}. The settings are listed in docs/settings.md.") from None

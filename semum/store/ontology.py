@@ -1,0 +1,38 @@
+"""The bundled ontology, and its OWL RL closure."""
+
+from functools import cache
+
+from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
+
+from semum import bundle
+from semum.store.names import digest
+from semum.store.vocabulary import OWL
+
+
+@cache
+def fingerprint() -> str:
+    return digest("".join(path.read_text(encoding="utf-8") for path in sorted(bundle.ONTOLOGY.glob("*.ttl"))))
+
+
+@cache
+def asserted() -> tuple[Triple, ...]:
+    return tuple(quad.triple for path in sorted(bundle.ONTOLOGY.glob("*.ttl")) for quad in parse(path=path))
+
+
+@cache
+def closure() -> frozenset[Triple]:
+    """The ontology and what follows from it about its own terms, less what holds of any term."""
+    import owlrl
+    import rdflib
+
+    # Labels and comments entail nothing, and would double the time.
+    axioms = [triple for triple in asserted() if not isinstance(triple.object, Literal)]
+    graph = rdflib.Graph().parse(data="".join(f"{triple} .\n" for triple in axioms), format="nt")
+    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)
+    terms = {triple.subject for triple in axioms}
+    entailed = (
+        quad.triple
+        for quad in parse(graph.serialize(format="nt"), RdfFormat.N_TRIPLES)
+        if quad.subject in terms and isinstance(quad.object, NamedNode) and quad.object not in (quad.subject, OWL.Thing)
+    )
+    return frozenset([*asserted(), *entailed])

@@ -1,0 +1,46 @@
+"""The people that a store knows, and their partial profiles."""
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from semum.errors import NotFound, did_you_mean
+from semum.store.snapshot import Snapshot, Statement
+from semum.store.vocabulary import RDF, SU
+
+
+def everyone(snapshot: Snapshot) -> list[str]:
+    return sorted(snapshot.names.id_of(person.value) for person in snapshot.subjects(SU.id, None, SU.registry))
+
+
+def is_known(snapshot: Snapshot, user: str) -> bool:
+    return Quad(snapshot.names.person(user), SU.id, Literal(user), SU.registry) in snapshot.rdf
+
+
+def require(snapshot: Snapshot, user: str, source: str | None = None) -> None:
+    """The message names other people, so it is not for callers who may not see them."""
+    if not is_known(snapshot, user):
+        raise NotFound(f"There is no person {user!r}.{did_you_mean(user, everyone(snapshot))}")
+    if source is not None and source not in (sources := partial_profiles(snapshot, user)):
+        raise NotFound(f"{user!r} has no source {source!r}. Their sources are: {', '.join(sorted(sources)) or 'none'}.")
+
+
+def partial_profiles(snapshot: Snapshot, user: str) -> dict[str, NamedNode]:
+    """The person's graphs, by the id of their source."""
+    return {
+        snapshot.names.id_of(snapshot.objects(graph, SU.ofSource, SU.registry)[0].value): graph
+        for graph in snapshot.subjects(SU.owner, snapshot.names.person(user), SU.registry)
+    }
+
+
+def registration(snapshot: Snapshot, user: str) -> list[Statement]:
+    return [(snapshot.names.person(user), SU.id, Literal(user), SU.registry)]
+
+
+def partial_registration(snapshot: Snapshot, user: str, source: str) -> list[Statement]:
+    names = snapshot.names
+    graph = names.partial_profile(user, source)
+    return [
+        (graph, RDF.type, SU.PartialProfile, SU.registry),
+        (graph, SU.owner, names.person(user), SU.registry),
+        (graph, SU.ofSource, names.source(source), SU.registry),
+        (names.source(source), RDF.type, SU.Source, SU.registry),
+    ]

@@ -1,0 +1,173 @@
+"""The one loader of query files. It composes them, and fills in arguments only ever as serialised RDF terms.
+
+Every file is a valid query as it stands. Three things in it have a further meaning:
+
+- `$name` is replaced by the argument `name`.
+- An empty `VALUES ?name {}` or `VALUES (?name ?other) {}` gets the rows of the argument `name`. `None` removes it.
+- A line `#include folder/file` is replaced by that file's WHERE clause, and `#select folder/file` by the whole file
+  as a subquery. In place of a file, `$name` takes the argument: a `Rule`, a list of them to join by UNION, or `None`.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, cached_property
+from pathlib import Path
+from textwrap import dedent, indent
+from typing import Any
+
+from pyoxigraph import Literal, NamedNode
+
+from semum.errors import BadOption, did_you_mean
+from semum.store.names import digest
+from semum.store.vocabulary import MATH, time_literal
+
+_PROLOGUE = re.compile(r"(?:\s+|#.*|PREFIX\s+[\w.-]*:\s*<[^>]*>)*", re.IGNORECASE)
+_PREFIX = re.compile(r"^\s*PREFIX\s+([\w.-]*):\s*<([^>]*)>", re.IGNORECASE | re.MULTILINE)
+_TOKEN = re.compile(
+    r"""^(?P<margin>[ \t]*)\#(?P<directive>include|select)\ (?P<target>\$\w+|\w+/[\w/-]+)[ \t]*$
+      | (?P<table>VALUES\s+(?P<several>\()?\s*\?(?P<first>\w+)[\s\w?]*\)?\s*)\{\s*\}
+      | \$(?P<parameter>\w+)
+      | <[^<>\s]*> | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' | \#.*   # skipped: a `$` in these is text
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def _on_doubles(function: Callable[..., float]) -> Callable[..., Literal]:
+    return lambda *numbers: Literal(function(*[float(number.value) for number in numbers]))
+
+
+FUNCTIONS: dict[NamedNode, Callable[..., Any]] = {
+    MATH.exp: _on_doubles(math.exp),
+    MATH.log: _on_doubles(math.log),
+    MATH.pow: _on_doubles(math.pow),
+    MATH.sqrt: _on_doubles(math.sqrt),
+}
+
+
+class Rule:
+    """A query file with arguments. The files that it includes see them too."""
+
+    def __init__(self, name: str, /, **arguments: object) -> None:
+        self.name = name
+        self.arguments = arguments
+
+
+@dataclass(frozen=True)
+class _File:
+    prefixes: dict[str, str]
+    query: str
+
+    @property
+    def where(self) -> str:
+        """The pattern between the outermost braces."""
+        return dedent(self.query[self.query.find("{") + 1 : self.query.rfind("}")]).strip("\n")
+
+
+def serialise(value: object) -> str:
+    """One RDF term in SPARQL syntax. A `str` is always a literal."""
+    match value:
+        case None:
+            return "UNDEF"
+        case NamedNode() | Literal():
+            return str(value)
+        case bool():
+            return str(value).lower()
+        case int():
+            return str(value)
+        case float() if math.isfinite(value):
+            digits = repr(float(value))
+            return digits if "e" in digits else digits + "e0"
+        case float() | str():
+            return str(Literal(value))
+        case datetime():
+            return str(time_literal(value))
+    raise TypeError(f"{value!r} is not an RDF term")
+
+
+class Rules:
+    """The query files of some folders. Of two with one name, the earlier folder's is used."""
+
+    def __init__(self, folders: Sequence[Path], constants: Mapping[str, object]) -> None:
+        self._folders = folders
+        self._constants = constants
+        self._files: dict[str, _File] = {}
+        self.fingerprint = cache(self._fingerprint)
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        return {
+            path.relative_to(folder).with_suffix("").as_posix(): path
+            for folder in reversed(self._folders)
+            for path in folder.rglob("*.rq")
+        }
+
+    def names(self, folder: str) -> list[str]:
+        """The files in a folder, such as the decays in `decay`."""
+        return sorted(name.removeprefix(f"{folder}/") for name in self.paths if name.startswith(f"{folder}/"))
+
+    def choice(self, folder: str, name: str) -> Rule:
+        """The rule that a user chose by name."""
+        if f"{folder}/{name}" not in self.paths:
+            known = self.names(folder)
+            raise BadOption(f"{name!r} is not one of {', '.join(known)} ({folder}).{did_you_mean(name, known)}")
+        return Rule(f"{folder}/{name}")
+
+    def text(self, name: str) -> str:
+        return self._file(name).query
+
+    def _fingerprint(self, *folders: str) -> str:
+        """Changes when a file in one of the folders does."""
+        names = [f"{folder}/{name}" for folder in folders for name in self.names(folder)]
+        return digest(repr([(name, self._file(name)) for name in names]))
+
+    def compose(self, rule: Rule) -> str:
+        """The whole query, ready to run."""
+        prefixes: dict[str, str] = {}
+        query = self._fill(rule, self._constants, prefixes, whole=True)
+        return "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in sorted(prefixes.items())) + query
+
+    def _file(self, name: str) -> _File:
+        if name not in self._files:
+            text = self.paths[name].read_text(encoding="utf-8-sig")
+            query = _PROLOGUE.sub("", text, count=1)
+            self._files[name] = _File(dict(_PREFIX.findall(text.removesuffix(query))), query.strip())
+        return self._files[name]
+
+    def _fill(self, rule: Rule, inherited: Mapping[str, Any], prefixes: dict[str, str], whole: bool) -> str:
+        file, arguments = self._file(rule.name), {**inherited, **rule.arguments}
+        for prefix, iri in file.prefixes.items():
+            if prefixes.setdefault(prefix, iri) != iri:
+                raise BadOption(f"{self.paths[rule.name]}: the prefix {prefix}: already means <{prefixes[prefix]}>.")
+
+        def argument(name: str) -> Any:
+            if name not in arguments:
+                raise BadOption(f"{self.paths[rule.name]}: nothing is known as ${name}. Write variables as ?{name}.")
+            return arguments[name]
+
+        def replace(token: re.Match[str]) -> str:
+            if token["parameter"]:
+                return serialise(argument(token["parameter"]))
+            if token["table"]:
+                return _values(token["table"], argument(token["first"]), several=bool(token["several"]))
+            if not token["directive"]:
+                return token[0]
+            target, subquery = token["target"], token["directive"] == "select"
+            part = argument(target[1:]) if target.startswith("$") else Rule(target)
+            if isinstance(part, Rule) and not subquery:
+                return indent(self._fill(part, arguments, prefixes, whole=False), token["margin"])
+            parts = [part] if isinstance(part, Rule) else part or []
+            groups = [f"{{\n{indent(self._fill(each, arguments, prefixes, subquery), '  ')}\n}}" for each in parts]
+            return indent(" UNION ".join(groups), token["margin"])
+
+        return f"# {rule.name}.rq\n" + _TOKEN.sub(replace, file.query if whole else file.where)
+
+
+def _values(head: str, rows: Iterable[Any] | None, several: bool) -> str:
+    if rows is None:
+        return ""
+    cells = (f"({' '.join(map(serialise, row))})" if several else serialise(row) for row in rows)
+    return f"{head}{{ {' '.join(cells)} }}"

@@ -1,0 +1,176 @@
+"""One state of a store: a published snapshot to read, or the draft of the next one."""
+
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+import pyoxigraph
+from pyoxigraph import Literal, NamedNode, Quad, QuerySolution, RdfFormat, Triple
+
+from semum.errors import BadOption
+from semum.settings import Settings
+from semum.store.derived import Decoded, Derived
+from semum.store.names import Names
+from semum.store.rules import FUNCTIONS, Rule, Rules
+from semum.store.vocabulary import RDF, SU, Term
+
+T = TypeVar("T")
+Statement = tuple[Term, NamedNode, Term, NamedNode]  # a quad, but cheaper to make
+
+BULK_FROM = 20_000  # quads; below this, a transaction is quicker and leaves no files to compact
+BULK_CHUNK = 250_000
+
+
+def in_graph(triples: Iterable[Triple], graph: NamedNode) -> Iterator[Quad]:
+    return (Quad(triple.subject, triple.predicate, triple.object, graph) for triple in triples)
+
+
+@dataclass
+class Setup:
+    """What all snapshots of an open store share."""
+
+    settings: Settings
+    rules: Rules
+    decoded: Decoded = field(default_factory=dict)
+
+
+class Snapshot:
+    """Runs rules on RDF that does not change."""
+
+    def __init__(self, folder: Path, rdf: pyoxigraph.Store, setup: Setup) -> None:
+        self.folder = folder
+        self.rdf = rdf
+        self.settings = setup.settings
+        self.rules = setup.rules
+        self.derived = Derived(folder / "derived", setup.decoded)
+        self._remembered: dict[Hashable, Any] = {}
+
+    @cached_property
+    def names(self) -> Names:
+        bases = self.subjects(RDF.type, SU.Store, SU.registry)
+        return Names(bases[0].value) if bases else Names()
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Computes a value once for this snapshot. Keys must be few: nothing is evicted."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        value: T = self._remembered[key]
+        return value
+
+    def knowledge_graphs(self) -> list[NamedNode]:
+        return self.remember("knowledge graphs", lambda: self.subjects(RDF.type, SU.KnowledgeGraph, SU.registry))
+
+    def subjects(self, predicate: NamedNode, value: Term | None, graph: NamedNode) -> list[Any]:
+        return [quad.subject for quad in self.rdf.quads_for_pattern(None, predicate, value, graph)]
+
+    def objects(self, subject: NamedNode, predicate: NamedNode, graph: NamedNode) -> list[Any]:
+        return [quad.object for quad in self.rdf.quads_for_pattern(subject, predicate, None, graph)]
+
+    def select(self, name: str, /, **arguments: object) -> Iterator[QuerySolution]:
+        """The rows of a SELECT file. In a rule, the default graph is the knowledge."""
+        return self.run(Rule(name, **arguments))
+
+    def construct(self, name: str, /, **arguments: object) -> Iterator[Triple]:
+        return self.run(Rule(name, **arguments))
+
+    def run(self, rule: Rule) -> Generator[Any]:
+        query = self.rules.compose(rule)
+        try:
+            results: Any = self.rdf.query(query, default_graph=[*self.knowledge_graphs()], custom_functions=FUNCTIONS)
+        except SyntaxError as error:
+            raise BadOption(_explain_syntax_error(query, error)) from None
+        yield from results
+
+
+def _explain_syntax_error(query: str, error: SyntaxError) -> str:
+    lines = query.splitlines()[: error.lineno]
+    files = [line.strip("# ") for line in lines if line.endswith(".rq")]
+    return f"A query file is not valid SPARQL, in or just after {files[-1]}: {error}"
+
+
+class Draft(Snapshot):
+    """The next snapshot, while it is written. Nobody else sees it before it is published."""
+
+    def __init__(self, folder: Path, rdf: pyoxigraph.Store, setup: Setup) -> None:
+        super().__init__(folder, rdf, setup)
+        self.changed = False
+        self._unsettled = False
+        self._open_results: WeakSet[Generator[Any]] = WeakSet()
+
+    def touch(self, bulk: bool = False) -> None:
+        """Notes a change. The methods below call it; call it yourself after writing to `rdf` directly."""
+        self.changed = True
+        self._unsettled |= bulk
+        self._remembered.clear()
+
+    def add(self, statements: Iterable[Statement | Quad]) -> None:
+        """Adds quads without blank nodes. A query that feeds them may still be running."""
+        lines = (f"{subject} {predicate} {value} {graph} .\n" for subject, predicate, value, graph in statements)
+        first = list(islice(lines, BULK_FROM))
+        if len(first) == BULK_FROM:
+            self._add_in_bulk(chain(first, lines))
+        elif first:
+            self.rdf.load("".join(first), RdfFormat.N_QUADS, lenient=True)
+        if first:
+            self.touch(bulk=len(first) == BULK_FROM)
+
+    def remove(self, quads: Iterable[Quad]) -> None:
+        for quad in list(quads):
+            self.rdf.remove(quad)
+            self.touch()
+
+    def replace(self, graphs: Iterable[tuple[NamedNode, Iterable[Triple]]]) -> None:
+        """Gives each graph these triples and no others, writing only the difference."""
+
+        def additions() -> Iterator[Quad]:
+            for graph, triples in graphs:
+                old = {quad.triple for quad in self.rdf.quads_for_pattern(None, None, None, graph)}
+                new = set(triples)
+                self.remove(in_graph(old - new, graph))
+                yield from in_graph(new - old, graph)
+
+        self.add(additions())
+
+    def set(
+        self, subject: NamedNode, predicate: NamedNode, value: NamedNode | Literal | None, graph: NamedNode
+    ) -> bool:
+        """Makes `value` the only value of a property. Returns whether that changed anything."""
+        old, new = self.objects(subject, predicate, graph), [] if value is None else [value]
+        if old != new:
+            self.remove(Quad(subject, predicate, each, graph) for each in old)
+            self.add((subject, predicate, each, graph) for each in new)
+        return old != new
+
+    def settle(self) -> None:
+        """Compacts after a bulk load, which speeds up queries and spares the next writer a stall."""
+        if self._unsettled:
+            self.rdf.optimize()
+            self._unsettled = False
+
+    def close(self) -> None:
+        """Oxigraph closes its files only when the last reference goes, and an unread result is one."""
+        for results in list(self._open_results):
+            results.close()
+        self._remembered.clear()
+        del self.rdf
+
+    def run(self, rule: Rule) -> Generator[Any]:
+        results = super().run(rule)
+        self._open_results.add(results)
+        return results
+
+    def _add_in_bulk(self, lines: Iterator[str]) -> None:
+        """Oxigraph loads one chunk, outside the interpreter lock, while Python writes the next."""
+        with ThreadPoolExecutor(1) as loader:
+            loading = None
+            while chunk := "".join(islice(lines, BULK_CHUNK)).encode():
+                if loading:
+                    loading.result()
+                loading = loader.submit(self.rdf.bulk_load, chunk, RdfFormat.N_QUADS, lenient=True)
+            if loading:
+                loading.result()

@@ -1,0 +1,80 @@
+"""An open store. Readers get the current snapshot; a writer gets a draft, which is published whole or not at all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
+
+import msgspec
+import pyoxigraph
+
+from semum import bundle
+from semum.errors import StoreError
+from semum.settings import Settings, read_settings
+from semum.store.layout import Layout
+from semum.store.rules import Rules
+from semum.store.snapshot import Draft, Setup, Snapshot
+
+
+class Store:
+    """Safe to share between threads. Any number of processes may open one folder."""
+
+    def __init__(self, path: Path, settings: Settings | None = None) -> None:
+        self.path = path.absolute()
+        self.layout = Layout(self.path)
+        file = self.path / "semum.toml"
+        self.settings = settings or (read_settings(file) if file.is_file() else Settings())
+        self.rules = Rules([self.path / "queries", bundle.QUERIES], msgspec.structs.asdict(self.settings.model))
+        self._setup = Setup(self.settings, self.rules)
+        self._latest: Snapshot | None = None
+        self._opening = Lock()
+
+    @property
+    def exists(self) -> bool:
+        return self.layout.current() is not None
+
+    @contextmanager
+    def read(self) -> Iterator[Snapshot]:
+        with self.layout.lease() as folder:
+            with self._opening:
+                if self._latest is None or self._latest.folder != folder:
+                    self._latest = Snapshot(folder, self._open(folder), self._setup)
+                snapshot = self._latest
+            yield snapshot
+
+    @contextmanager
+    def read_or_blank(self) -> Iterator[Snapshot]:
+        """For checks that come before a first write, which must leave nothing on disk."""
+        if self.exists:
+            with self.read() as snapshot:
+                yield snapshot
+        else:
+            yield Snapshot(self.path, pyoxigraph.Store(), self._setup)
+
+    @contextmanager
+    def write(self, empty: bool = False) -> Iterator[Draft]:
+        """A copy of the current snapshot to change or, with `empty`, a blank one that will replace it."""
+        with self.layout.draft() as folder:
+            try:
+                if self.exists and not empty:
+                    with self.read() as current:
+                        current.rdf.backup(folder / "rdf")
+                        current.derived.share_with(folder / "derived")
+                draft = Draft(folder, pyoxigraph.Store(folder / "rdf"), self._setup)
+                try:
+                    yield draft
+                    if draft.changed:
+                        draft.settle()
+                        draft.rdf.flush()
+                finally:
+                    draft.close()
+                if draft.changed:
+                    self.layout.publish(folder)
+            except OSError as error:
+                raise StoreError(f"Could not write to {self.path}, which stays as it was: {error}") from error
+
+    def _open(self, folder: Path) -> pyoxigraph.Store:
+        try:
+            return pyoxigraph.Store.read_only(str(folder / "rdf"))
+        except (OSError, RuntimeError) as error:
+            raise StoreError(f"Could not open the store in {self.path}: {error}") from error

@@ -1,0 +1,63 @@
+"""Keeps what is derived in step with what was written: links, indexes and stored profiles."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from pyoxigraph import Literal, NamedNode
+
+from semum.knowledge.derive import derive_links
+from semum.linking.annotate import relink
+from semum.linking.linker import Linker
+from semum.profiles.index import Index
+from semum.profiles.stored import store_profiles
+from semum.store import ontology, people
+from semum.store.names import digest
+from semum.store.snapshot import Draft
+from semum.store.store import Store
+from semum.store.vocabulary import RDF, SU
+
+
+@contextmanager
+def writing(store: Store, create: bool = True) -> Iterator[Draft]:
+    """A draft of the store, which is first made if there is none, or brought up to today's ontology and rules."""
+    if not create and not store.exists:
+        raise store.layout.missing()
+    with store.write() as draft:
+        if draft.objects(NamedNode(draft.names.base), SU.fingerprint, SU.registry) != [_fingerprint(draft)]:
+            rebuild(draft)
+        yield draft
+
+
+def rebuild(draft: Draft) -> None:
+    """After the knowledge changed: everything that is derived."""
+    base = NamedNode(draft.names.base)
+    draft.set(base, RDF.type, SU.Store, SU.registry)
+    draft.set(base, SU.fingerprint, _fingerprint(draft), SU.registry)
+    if draft.set(SU.ontology, SU.fingerprint, Literal(ontology.fingerprint()), SU.registry):
+        draft.replace([(SU.ontology, ontology.closure())])
+    draft.settle()
+    derive_links(draft)
+    Linker.rebuild(draft)
+    relink(draft)
+    draft.settle()
+    refresh(draft)
+
+
+def refresh(draft: Draft) -> None:
+    """Brings everybody's decay and stored profile up to now."""
+    store_profiles(draft, Index.rebuild(draft), people.everyone(draft))
+    draft.touch()
+
+
+def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = ()) -> None:
+    """After some people's data or some items changed. It takes no longer in a store of more people."""
+    if not users and not items:
+        return
+    draft.settle()
+    acted = draft.select("profile/audience_of_items", item=map(draft.names.item, items))
+    touched = sorted({*users, *(draft.names.id_of(row["user"].value) for row in acted)})
+    store_profiles(draft, Index.update(draft, touched, set(items)), touched)
+
+
+def _fingerprint(draft: Draft) -> Literal:
+    return Literal(digest(ontology.fingerprint() + draft.rules.fingerprint("derive", "knowledge", "link")))
