@@ -11,6 +11,9 @@ from semum.errors import BadOption
 
 Positive = Annotated[float, Meta(gt=0, le=1e100)]
 Count = Annotated[int, Meta(ge=1)]
+Size = Annotated[int, Meta(ge=0, le=10**9)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+DomainCount = Annotated[int, Meta(ge=1, le=40)]
 SourceWeight = Annotated[float, Meta(ge=0, le=1e12)]
 
 
@@ -43,10 +46,27 @@ class Source(Section, frozen=True):
     decay: Annotated[str | None, Meta(description="Replaces the default decay for this source")] = None
 
 
+class Knowledge(Section, frozen=True):
+    """What is derived for each concept. A change takes effect at the next write, or with `semum refresh`."""
+
+    max_domains: Annotated[DomainCount, Meta(description="How many domains a concept keeps")] = 3
+    domain_share: Annotated[Share, Meta(description="A further domain needs this share of the top one's votes")] = 0.3
+    max_relations: Annotated[Size, Meta(description="How many of the relations stated of it a concept keeps")] = 50
+    relations: Annotated[tuple[str, ...], Meta(description="The relations to keep, the first before the last")] = (
+        *("createdBy", "hasGenre", "hasSubject", "broader", "subclassOf", "practitionerOf", "created", "hasParent"),
+        *("hasName", "contributedTo", "hasContributor", "hasChild", "narrower", "superclassOf", "genreOf"),
+        *("subjectOf", "hasPractitioner", "nameOf"),
+    )
+
+
 class Domain(Section, frozen=True):
-    """How the concepts of one domain count."""
+    """How the concepts with one top domain count."""
 
     decay: Annotated[str | None, Meta(description="Replaces the default decay, unless the source has its own")] = None
+    max_domains: Annotated[DomainCount | None, Meta(description="Replaces `knowledge.max_domains`")] = None
+    domain_share: Annotated[Share | None, Meta(description="Replaces `knowledge.domain_share`")] = None
+    max_relations: Annotated[Size | None, Meta(description="Replaces `knowledge.max_relations`")] = None
+    relations: Annotated[tuple[str, ...] | None, Meta(description="Replaces `knowledge.relations`")] = None
 
 
 class Profiles(Section, frozen=True):
@@ -70,6 +90,7 @@ class Settings(Section, frozen=True):
 
     model: Model = Model()
     sources: dict[str, Source] = field(default_factory=dict)
+    knowledge: Knowledge = Knowledge()
     domains: dict[str, Domain] = field(default_factory=dict)
     profiles: Profiles = Profiles()
     limits: Limits = Limits()

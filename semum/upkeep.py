@@ -60,4 +60,5 @@ def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = (
 
 
 def _fingerprint(draft: Draft) -> Literal:
-    return Literal(digest(ontology.fingerprint() + draft.rules.fingerprint("derive", "knowledge", "link")))
+    rules = draft.rules.fingerprint("derive", "domains", "relations", "knowledge", "link")
+    return Literal(digest(f"{ontology.fingerprint()} {rules} {draft.settings.knowledge} {draft.settings.domains}"))

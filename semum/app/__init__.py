@@ -1,12 +1,13 @@
 """The one facade. Each module adds the methods of one topic."""
 
 from semum.app.data import Data
+from semum.app.domains import Domains
 from semum.app.profiles import Profiles
 from semum.app.queries import Queries
 from semum.app.recommendations import Recommendations
 
 
-class Semum(Data, Profiles, Queries, Recommendations):
+class Semum(Data, Domains, Profiles, Queries, Recommendations):
     """A store, by the path of its folder. The first write creates it.
 
     One object may be shared between threads, and sees at once what other processes write.

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from semum.app.base import Base
-from semum.profiles.profile import RULE, Profile, build_profile
+from semum.profiles.profile import Profile, build_profile, profile_rule
 from semum.profiles.stored import profile_triples
 from semum.profiles.why import Explanation, explain, explanation_triples
 from semum.store import people
@@ -19,15 +19,15 @@ class Profiles(Base):
         with self.store.read() as snapshot:
             return people.everyone(snapshot)
 
-    def profile(self, user: str, limit: int = 0, **options: Any) -> Profile:
-        """The person's interests, heaviest first."""
+    def profile(self, user: str, limit: int = 0, domain: str | None = None, **options: Any) -> Profile:
+        """The person's interests, heaviest first. Those in a `domain` are scaled to sum 1 again."""
         with self._planned(user, options, limit) as plan:
-            return build_profile(plan, user, limit)
+            return build_profile(plan, user, limit, domain)
 
-    def profile_query(self, user: str, **options: Any) -> str:
+    def profile_query(self, user: str, domain: str | None = None, **options: Any) -> str:
         """The one SPARQL query that computes the profile."""
         with self._planned(user, options) as plan:
-            return self.store.rules.compose(plan.rule(RULE, user))
+            return self.store.rules.compose(profile_rule(plan, user, domain))
 
     def why(self, user: str, topic: str, limit: int = 0, **options: Any) -> Explanation:
         """The activities behind one interest, given by its IRI, prefixed name or label."""

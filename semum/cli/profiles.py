@@ -23,6 +23,7 @@ rows_option = limit_option(None, shown=f"{TABLE_ROWS} in a table, else all")
 @click.command()
 @click.argument("user")
 @model_options
+@click.option("--domain", metavar="NAME", help="Only the interests in this domain, such as film or food.")
 @rows_option
 @format_option(*RDF_FORMATS)
 @show_query_option

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from semum.knowledge.domains import domain_named, domains_of
 from semum.knowledge.labels import labels
 from semum.profiles.model import Model
 from semum.profiles.strategy import Plan
+from semum.store.rules import Rule
 
-RULE = "profile/profile"
+Weights = tuple[list[tuple[str, float]], int, set[str]]
 
 
 @dataclass(frozen=True)
@@ -31,22 +33,42 @@ class Profile:
     strategy: str
 
 
-def build_profile(plan: Plan, user: str, limit: int = 0) -> Profile:
-    weights, total, direct = (_by_sparql if plan.strategy.engine == "sparql" else _by_index)(plan, user, limit)
+def build_profile(plan: Plan, user: str, limit: int = 0, domain: str | None = None) -> Profile:
+    weights, total, direct = weigh(plan, user, limit, domain)
     label = labels(plan.snapshot, [topic for topic, _ in weights], user)
     interests = [Interest(topic, label[topic], weight, topic in direct) for topic, weight in weights]
     return Profile(user, interests, total, datetime.fromtimestamp(plan.at, UTC), str(plan))
 
 
-def _by_index(plan: Plan, user: str, limit: int) -> tuple[list[tuple[str, float]], int, set[str]]:
+def weigh(plan: Plan, user: str, limit: int = 0, domain: str | None = None) -> Weights:
+    """The heaviest topics with their weights, the number of all, and the direct ones."""
+    if plan.strategy.engine == "sparql":
+        return _by_sparql(plan, user, limit, domain)
+    if domain is None:
+        return _by_index(plan, user, limit)
+    within, (weights, _, direct) = domain_named(plan.snapshot, domain), _by_index(plan, user, 0)
+    domains = domains_of(plan.snapshot, dict(weights))
+    part = [(topic, weight) for topic, weight in weights if within in domains[topic]]
+    total = sum(weight for _, weight in part)
+    return [(topic, weight / total) for topic, weight in part[: limit or None]], len(part), direct
+
+
+def profile_rule(plan: Plan, user: str, domain: str | None = None) -> Rule:
+    if domain is None:
+        return plan.rule("profile/profile", user)
+    return plan.rule("domains/profile", user, within=domain_named(plan.snapshot, domain).node)
+
+
+def _by_index(plan: Plan, user: str, limit: int) -> Weights:
     model = Model(plan)
     profile = model.profiles([user])
     direct = {model.index.concepts[number] for number in model.index.holding(user).held(plan.at).tolist()}
     return model.heaviest(profile, 0, limit), profile.nnz, direct
 
 
-def _by_sparql(plan: Plan, user: str, limit: int) -> tuple[list[tuple[str, float]], int, set[str]]:
-    weights = [(topic.value, float(weight.value)) for topic, weight in plan.snapshot.run(plan.rule(RULE, user))]
+def _by_sparql(plan: Plan, user: str, limit: int, domain: str | None) -> Weights:
+    rows = plan.snapshot.run(profile_rule(plan, user, domain))
+    weights = [(topic.value, float(weight.value)) for topic, weight in rows]
     topics = plan.snapshot.run(plan.rule("profile/frequency", user))
     direct = {row["topic"].value for row in topics if float(row["first"].value) < plan.at}
     return weights[: limit or None], len(weights), direct

@@ -8,6 +8,7 @@ from typing import Any
 
 from semum.errors import BadOption
 from semum.ingest.times import time_readings
+from semum.knowledge.domains import domain_named
 from semum.store.rules import Rule
 from semum.store.snapshot import Snapshot
 
@@ -86,7 +87,11 @@ class Plan:
     def _decay(self) -> dict[str, object]:
         settings, rules, names = self.snapshot.settings, self.snapshot.rules, self.snapshot.names
         by_source = [(names.source(id), each.decay) for id, each in settings.sources.items() if each.decay]
-        by_domain = [(name, each.decay) for name, each in settings.domains.items() if each.decay]
+        by_domain = [
+            (domain_named(self.snapshot, name).node, each.decay)
+            for name, each in settings.domains.items()
+            if each.decay
+        ]
         used = {self.decay} if self.strategy.decay else {self.decay, *(name for _, name in [*by_source, *by_domain])}
         formulas = {name: rules.choice("decay", name) for name in sorted(used)}
         if len(formulas) == 1:
@@ -98,7 +103,7 @@ class Plan:
                 cases=cases,
                 default=self.decay,
                 decayedSource=by_source,
-                domainName=by_domain,
+                decayedDomain=by_domain,
             )
         # Spans take two more passes over the evidence.
         needs_span = any("?span" in rules.text(formula.name) for formula in formulas.values())
