@@ -62,7 +62,8 @@ def profile_rule(plan: Plan, user: str, domain: str | None = None) -> Rule:
 def _by_index(plan: Plan, user: str, limit: int) -> Weights:
     model = Model(plan)
     profile = model.profiles([user])
-    direct = {model.index.concepts[number] for number in model.index.holding(user).held(plan.at).tolist()}
+    held = model.index.holding(user).held(plan.at, plan.strategy.undated)
+    direct = {model.index.concepts[number] for number in held.tolist()}
     return model.heaviest(profile, 0, limit), profile.nnz, direct
 
 

@@ -1,5 +1,7 @@
 """How a profile is to be built, and the arguments that this gives the rules."""
 
+import math
+import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,6 +27,7 @@ class Strategy:
     at: datetime | None = None
     source: str | None = None
     engine: str = "index"
+    undated: bool = True  # whether activities without a time count
 
     @classmethod
     def parse(
@@ -62,10 +65,11 @@ class Plan:
         self.strategy = strategy
         defaults = snapshot.settings.model
         self.at = strategy.at.timestamp() if strategy.at else time.time()
+        self.since = -math.inf if strategy.undated else -sys.float_info.max  # an undated activity is at -inf
         self.weighting = strategy.weighting or defaults.weighting
         self.decay = strategy.decay or defaults.decay
         self.extend = tuple(sorted(set(defaults.extend if strategy.extend is None else strategy.extend)))
-        self.arguments = {"at": self.at, **self._evidence(), **self._decay(), **self._spread()}
+        self.arguments = {"since": self.since, "at": self.at, **self._evidence(), **self._decay(), **self._spread()}
 
     def __str__(self) -> str:
         return f"weighting={self.weighting} decay={self.decay} extend={','.join(self.extend) or 'none'}"

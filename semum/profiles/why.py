@@ -60,7 +60,7 @@ class Explanation:
 def explain(plan: Plan, user: str, topic: str, limit: int = 0) -> Explanation:
     """`topic` is an IRI, a prefixed name, or the label of one of the person's interests."""
     model, snapshot = Model(plan), plan.snapshot
-    concepts, held = model.index.concepts, model.index.holding(user).held(plan.at)
+    concepts, held = model.index.concepts, model.index.holding(user).held(plan.at, plan.strategy.undated)
     weights = dict(model.heaviest(model.profiles([user]), 0))
     direct = [concepts[number] for number in held.tolist()]
     target = find_interest(snapshot, user, topic, list(dict.fromkeys([*weights, *direct])))

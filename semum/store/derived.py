@@ -78,9 +78,9 @@ class Derived:
             with suppress(OSError):
                 filled.rename(self.folder / name)
 
-    def remove(self, pattern: str) -> None:
+    def remove(self, pattern: str, but: str = "") -> None:
         """Removes the files and folders that match a glob pattern."""
-        for path in self.folder.glob(pattern):
+        for path in set(self.folder.glob(pattern)) - {self.folder / but}:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def share_with(self, folder: Path) -> None:

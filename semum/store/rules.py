@@ -105,6 +105,12 @@ class Rules:
             for path in folder.rglob("*.rq")
         }
 
+    def varied(self, constants: Mapping[str, object], files: Mapping[str, Path]) -> "Rules":
+        """The same rules with other constants, and with more files, by name."""
+        rules = Rules(self._folders, constants)
+        rules.paths = {**self.paths, **files}
+        return rules
+
     def names(self, folder: str) -> list[str]:
         """The files in a folder, such as the decays in `decay`."""
         return sorted(name.removeprefix(f"{folder}/") for name in self.paths if name.startswith(f"{folder}/"))

@@ -21,7 +21,7 @@ from semum.profiles.strategy import Plan
 MAX_LAG = 86_400  # seconds for which kept frequencies may stand in for the present ones
 PEOPLE_AT_ONCE = 500
 
-_ENTRY = np.dtype([("topic", "<i4"), ("first", "<f8"), ("frequency", "<f8")])
+_ENTRY = np.dtype([("topic", "<i4"), ("first", "<f8"), ("dated", "<f8"), ("frequency", "<f8")])
 
 
 class Holding(msgspec.Struct, array_like=True, frozen=True):
@@ -39,8 +39,11 @@ class Holding(msgspec.Struct, array_like=True, frozen=True):
     def frequencies(self) -> tuple[Numbers, Floats]:
         return self.entries["topic"], self.entries["frequency"]
 
-    def held(self, at: float) -> Numbers:
-        topics: Numbers = self.entries["topic"][self.entries["first"] < at]
+    def firsts(self, undated: bool) -> Floats:
+        return self.entries["first" if undated else "dated"]
+
+    def held(self, at: float, undated: bool = True) -> Numbers:
+        topics: Numbers = self.entries["topic"][self.firsts(undated) < at]
         return topics
 
 
@@ -48,8 +51,11 @@ def read_holdings(plan: Plan, users: Sequence[str], number: Callable[[str], Any]
     """Runs the evidence and decay rules for some people. `number` numbers a concept."""
     holdings = dict.fromkeys(users, Holding())
     for user, rows in progress.track(_rows_by_person(plan, users), "Reading the evidence", len(users)):
-        entries = [(number(row[1].value), float(row[3].value), float(row[2].value)) for row in rows]
-        if not all(0 <= frequency < math.inf for _, _, frequency in entries):
+        entries = [
+            (number(topic.value), float(first.value), float(dated.value), float(frequency.value))
+            for _, topic, frequency, first, _, dated in rows
+        ]
+        if not all(0 <= frequency < math.inf for _, _, _, frequency in entries):
             raise BadOption(f"The decay must give every activity a ?factor of 0 or more, but did not for {user!r}.")
         until = min(plan.at + MAX_LAG, *(float(row[4].value) for row in rows))
         holdings[user] = Holding(np.array(sorted(entries), _ENTRY).tobytes(), plan.at, until)
@@ -74,14 +80,14 @@ class Counts:
     until: float
 
     @classmethod
-    def of(cls, holdings: Iterable[Holding], edges: Edges, extend: tuple[str, ...], at: float, size: int) -> "Counts":
-        everyone = list(holdings)
-        held = [topics for holding in everyone if len(topics := holding.held(at))]
+    def of(cls, holdings: Iterable[Holding], edges: Edges, plan: Plan, size: int) -> "Counts":
+        everyone, at, undated = list(holdings), plan.at, plan.strategy.undated
+        held = [topics for holding in everyone if len(topics := holding.held(at, undated))]
         holders = np.zeros(size, np.int32)
         for start in range(0, len(held), PEOPLE_AT_ONCE):
             direct = stacked([(topics, np.ones(len(topics))) for topics in held[start : start + PEOPLE_AT_ONCE]], size)
-            holders += np.bincount(edges.extended(direct, extend).indices, minlength=size)
-        firsts = np.concatenate([[-math.inf, math.inf], *(holding.entries["first"] for holding in everyone)])
+            holders += np.bincount(edges.extended(direct, plan.extend).indices, minlength=size)
+        firsts = np.concatenate([[-math.inf, math.inf], *(holding.firsts(undated) for holding in everyone)])
         since, until = firsts[firsts < at].max(), firsts[firsts >= at].min()
         return cls(csr_array(holders[None]), len(held), float(since), float(until))
 

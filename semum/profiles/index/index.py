@@ -15,7 +15,7 @@ from semum.store.derived import Derived
 from semum.store.names import digest
 from semum.store.snapshot import Draft, Snapshot
 
-VERSION = 1
+VERSION = 2
 RECENT_CONCEPTS = 2000  # past these sizes, a recent part is joined to the settled one
 RECENT_BYTES = 2**19
 
@@ -40,7 +40,7 @@ class Index:
     settled_holdings: dict[str, Holding]
     recent_holdings: dict[str, Holding]
     default_counts: Counts
-    _other_counts: dict[tuple[str, ...], Counts] = field(default_factory=dict)
+    _other_counts: dict[tuple[tuple[str, ...], bool], Counts] = field(default_factory=dict)
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Index":
@@ -62,6 +62,7 @@ class Index:
             return cls.rebuild(draft)
         new = old._patched(Plan(draft, Strategy()), users, items)
         new._save(draft.derived, _folder(draft), unless_in=old)
+        draft.derived.remove("index-*", but=_folder(draft))  # those of other settings miss this write
         return new
 
     def holding(self, user: str) -> Holding:
@@ -71,12 +72,13 @@ class Index:
         return self.settled_holdings | self.recent_holdings
 
     def counts(self, plan: Plan) -> Counts:
-        if set(plan.extend) == set(plan.snapshot.settings.model.extend) and self.default_counts.covers(plan.at):
+        is_default = plan.strategy.undated and set(plan.extend) == set(plan.snapshot.settings.model.extend)
+        if is_default and self.default_counts.covers(plan.at):
             return self.default_counts
-        counts = self._other_counts.get(plan.extend)
+        counts = self._other_counts.get(key := (plan.extend, plan.strategy.undated))
         if counts is None or not counts.covers(plan.at):
-            counts = Counts.of(self.holdings().values(), self.edges, plan.extend, plan.at, len(self.concepts))
-            self._other_counts[plan.extend] = counts
+            counts = Counts.of(self.holdings().values(), self.edges, plan, len(self.concepts))
+            self._other_counts[key] = counts
         return counts
 
     def _patched(self, plan: Plan, users: Collection[str], items: Collection[str]) -> "Index":
@@ -84,7 +86,7 @@ class Index:
         catalogue = self.catalogue.updated(plan.snapshot, concepts, items) if items else self.catalogue
         fresh = read_holdings(plan, sorted(users), concepts.add)
         before, after = (
-            Counts.of(holdings, self.edges, plan.extend, plan.at, len(concepts))
+            Counts.of(holdings, self.edges, plan, len(concepts))
             for holdings in (map(self.holding, users), fresh.values())
         )
         settled, recent = self.settled_holdings, self.recent_holdings | fresh
@@ -101,7 +103,7 @@ class Index:
         catalogue = Catalogue().updated(snapshot, concepts, None)
         plan = Plan(snapshot, Strategy())
         holdings = read_holdings(plan, people.everyone(snapshot), concepts.add)
-        counts = Counts.of(holdings.values(), edges, plan.extend, plan.at, len(concepts))
+        counts = Counts.of(holdings.values(), edges, plan, len(concepts))
         return cls(concepts.joined(), edges, catalogue, holdings, {}, counts)
 
     @classmethod

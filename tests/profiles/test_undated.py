@@ -1,0 +1,48 @@
+"""With `undated=False`, a store answers as if its undated activities had never been imported."""
+
+import pytest
+
+from semum import Semum
+from semum.settings import Model, Settings
+
+DATED = """
+    user,item,topic,keyword,time
+    ann,,dbr:Jazz,,2020-01-01
+    ann,,,Chess,2020-01-02
+    bob,,dbr:Jazz,,2020-01-03
+    bob,,dbr:Opera,,2021-01-01
+    cat,,dbr:Opera,,2020-01-04
+"""
+UNDATED = """
+    user,item,topic,keyword
+    ann,blue,,
+    ann,,dbr:Opera,
+    ann,,,Chess
+    bob,,dbr:Opera,
+    dan,,dbr:Jazz,
+"""
+ITEMS = "item,topic\nblue,dbr:Jazz\naida,dbr:Opera|dbr:Jazz\n"
+
+
+def answers(semum, user, **options):
+    options["at"] = "2020-06-01"
+    interests = {(each.topic, each.direct): each.weight for each in semum.profile(user, **options).interests}
+    return interests | {each.item: each.score for each in semum.recommend(user, "cosine", **options)}
+
+
+def test_undated_activities_reach_no_profile_count_or_exclusion(semum, file):
+    semum.import_data(file("dated.csv", DATED), file("items.csv", ITEMS))
+    before = {user: answers(semum, user) for user in ("ann", "bob", "cat")}
+    semum.import_data(file("undated.csv", UNDATED))
+    for user, expected in before.items():
+        assert answers(semum, user) != pytest.approx(expected)
+        for engine in ("index", "sparql"):
+            assert answers(semum, user, undated=False, engine=engine) == pytest.approx(expected)
+
+
+def test_an_index_for_other_settings_does_not_outlive_a_write(semum, file):
+    semum.import_data(file("dated.csv", DATED))
+    other = Semum(semum.store.path, Settings(Model(alpha=3.0)))
+    assert other.profile("cat").total == 1
+    semum.import_data(file("more.csv", "user,topic\ncat,dbr:Jazz\n"))
+    assert other.profile("cat").total == 2
