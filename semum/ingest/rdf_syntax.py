@@ -26,7 +26,7 @@ _MEDIA_TYPES = {syntax.media_type: syntax for syntax in _SUFFIXES.values()}
 _SIGNS = {
     RdfFormat.JSON_LD: re.compile(rb'\A[\s\[]*\{.*"@(context|id|graph)"\s*:', re.DOTALL),
     RdfFormat.RDF_XML: re.compile(rb"<rdf:RDF\b"),
-    RdfFormat.TRIG: re.compile(rb"\A(\s|#.*\n)*(@?(prefix|base)\s.*<|<\w+:[^\s>]+>\s)", re.IGNORECASE),
+    RdfFormat.TRIG: re.compile(rb"\A(\s|#.*\n)*(@?(prefix|base)\s.*<|<\w+:[^\s>]+>\s|_:\w+\s)", re.IGNORECASE),
 }
 _JSON_STRUCTURE = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|([\[{])|([\]}])')
 
