@@ -1,10 +1,7 @@
 """The links graph: what the files in `queries/derive/` construct from the knowledge."""
 
-<<<<<<< Updated upstream
 from msgspec.structs import asdict, replace
 
-=======
->>>>>>> Stashed changes
 from semum import progress
 from semum.errors import BadOption, did_you_mean
 from semum.knowledge.domains import all_domains, domain_named
