@@ -43,12 +43,17 @@ def limit_option(default: int | None, shown: str | bool = True) -> Decorator:
     return click.option("--limit", type=kind, metavar="N", default=default, show_default=shown, help="0 is all.")
 
 
+context_option = click.option(
+    "--context", metavar="VALUES", help="Count only activities that fit these circumstances, such as rainy,friends."
+)
+
 model_options = together(
     click.option("--weighting", metavar="NAME", help="cf, cf-idf or cf-idf-smooth."),
     click.option("--decay", metavar="NAME", help="none, window, orlandi, ahmed, ahmed-alpha, abel, or your own."),
     click.option("--extend", metavar="NAMES", help="none, or a comma list of category, class, property, your own."),
     click.option("--at", metavar="TIME", help="Count only what happened before this moment.  [default: now]"),
     click.option("--source", metavar="ID", help="Count only this source."),
+    context_option,
     click.option("--engine", type=click.Choice(["index", "sparql"]), help="sparql is the same, but slow."),
 )
 

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from semum import progress
 from semum.errors import FAULTS_SHOWN, Fault, Refused, TooLarge
+from semum.ingest.context import Hierarchies
 from semum.ingest.describe import describe
 from semum.ingest.rdf import read_rdf
 from semum.ingest.rdf_syntax import syntax_of
@@ -81,7 +82,13 @@ def prepare(snapshot: Snapshot, inputs: Iterable[Input | Iterable[Record]], opti
                 raise TooLarge(f"The import has more than {limit:,} records (limits.import_records). Split it.")
             if isinstance(record, Fault):
                 faults.add(record)
-            elif faults.check(names, record, name):
+                continue
+            if isinstance(record, Activity) and record.context:
+                context, wrong = Hierarchies.of(snapshot).settled(record.context)
+                record = record._replace(context=context)
+                for fault in wrong:
+                    faults.add(replace(fault, file=name, line=record.line))
+            if faults.check(names, record, name):
                 batch.add(record)
         room -= count
         if not count and not batch.notes.skipped:

@@ -29,7 +29,13 @@ def activity_properties(names: Names, activity: Activity) -> Properties:
         properties.append((SU.time, time_literal(activity.time)))
     if activity.weight is not None:
         properties.append((SU.weight, Literal(float(activity.weight))))
+    if activity.context:
+        properties.append((SU.context, names.context(activity.context)))
     return properties
+
+
+def context_properties(context: tuple[tuple[str, str], ...]) -> Properties:
+    return [(RDF.type, SU.Context), *((NamedNode(dimension), NamedNode(value)) for dimension, value in context)]
 
 
 def item_properties(item: Item) -> Properties:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from semum.errors import Fault
+from semum.ingest.context import Context
 from semum.ingest.rdf_syntax import parse_rdf
 from semum.ingest.records import DEFAULT_SOURCE, Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
 from semum.ingest.screen import Node, Properties, screen
@@ -25,8 +26,9 @@ _BORROWED_PROPERTIES = {RDF.type, RDFS.label, SIOC.follows, PROV.wasDerivedFrom}
 
 def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
     nodes, ignored = _nodes(input, names), Counter[str]()
+    contexts = _contexts(nodes)
     for node, description in nodes.items():
-        if _DERIVED_TYPES.intersection(description[RDF.type]):
+        if _DERIVED_TYPES.intersection(description[RDF.type]) or node in contexts:
             continue
         foreign = [
             name for name in description if not name.value.startswith(SU.iri) and name not in _BORROWED_PROPERTIES
@@ -39,7 +41,7 @@ def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> 
                 yield from (replace(fault, file=input.name) for fault in screen().faults(part, properties))
                 continue
             try:
-                if record := _record(part, own, names):
+                if record := _record(part, own, names, contexts):
                     yield record
                 else:
                     ignored.update(shorten(name.value) for name, _ in properties if name.value.startswith(SU.iri))
@@ -68,6 +70,21 @@ def _nodes(input: Input, names: Names) -> dict[Node, Description]:
     return nodes
 
 
+def _contexts(nodes: dict[Node, Description]) -> dict[Node, Context]:
+    """The dimensions and values of each context, which are checked with the activities that have it."""
+    used = {context for description in nodes.values() for context in description.get(SU.context, [])}
+    return {
+        node: tuple(
+            (name.value, str(getattr(value, "value", value)))
+            for name, values in description.items()
+            if name.value.startswith(SU.iri)
+            for value in values
+        )
+        for node, description in nodes.items()
+        if SU.Context in description[RDF.type] or (node in used and not description.get(SU.context))
+    }
+
+
 def _parts(node: Node, description: Description) -> Iterator[tuple[Node, Description]]:
     """The node's own description, and a su:Follow for each sioc:follows."""
     for followed in description.pop(SIOC.follows, []):
@@ -86,7 +103,7 @@ def _fill_in(description: Description, options: ReadOptions, names: Names) -> No
         description[SU.source] = [names.source(options.source or DEFAULT_SOURCE)]
 
 
-def _record(node: Node, description: Description, names: Names) -> Record | None:
+def _record(node: Node, description: Description, names: Names, contexts: dict[Node, Context]) -> Record | None:
     """The record of a node that the shapes have passed."""
 
     def texts(name: NamedNode) -> tuple[str, ...]:
@@ -103,6 +120,10 @@ def _record(node: Node, description: Description, names: Names) -> Record | None
     if description[SU.user]:
         # Two activities that differ only in their IRIs are two, as are two rows with different ids.
         own_id = node.value if isinstance(node, NamedNode) and not names.is_ours(node.value) else ""
+        if undescribed := [context for context in description[SU.context] if context not in contexts]:
+            raise ValueError(
+                f"The file does not describe the context {undescribed[0]}. Write su:context [ su:weather ... ]."
+            )
         return Activity(
             user=id(SU.user, names.person),
             source=id(SU.source, names.source),
@@ -113,6 +134,7 @@ def _record(node: Node, description: Description, names: Names) -> Record | None
             time=_time(text(SU.time)) if description[SU.time] else None,
             weight=float(text(SU.weight)) if description[SU.weight] else None,
             id=text(SU.id) or own_id,
+            context=contexts[description[SU.context][0]] if description[SU.context] else (),
         )
     if SU.Item in description[RDF.type]:
         label = min(description[RDFS.label], key=_english_first, default=Literal("")).value

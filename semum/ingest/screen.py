@@ -108,5 +108,5 @@ class Screen:
 
 @cache
 def screen() -> Screen:
-    """The screen for the bundled shapes. It remembers its patterns for as long as the process runs."""
-    return Screen(shape_triples())
+    """The screen for the shapes of records. It remembers its patterns for as long as the process runs."""
+    return Screen(shape_triples("records"))

@@ -15,8 +15,8 @@ _validating = Lock()  # pySHACL writes to the shapes graph
 
 
 @cache
-def shape_triples() -> tuple[Triple, ...]:
-    files = sorted(bundle.SHAPES.glob("*.ttl"))
+def shape_triples(name: str = "*") -> tuple[Triple, ...]:
+    files = sorted(bundle.SHAPES.glob(f"{name}.ttl"))
     return tuple(quad.triple for path in files for quad in parse(path=path, rename_blank_nodes=True))
 
 

@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 from semum import progress
 from semum.errors import NotFound, did_you_mean
 from semum.ingest.batch import Batch, declares
-from semum.ingest.describe import activity_properties, item_properties
+from semum.ingest.describe import activity_properties, context_properties, item_properties
 from semum.ingest.records import Activity, Item
 from semum.linking.annotate import Annotator
 from semum.linking.keys import fold
@@ -71,6 +71,10 @@ class _Writer:
             yield from self._item(item)
         for filed, activities in progress.track(batch.activities.items(), "Storing activities", len(batch.activities)):
             yield from self._activities(activities, self.names.partial_profile(*filed), filed in known_graphs)
+        for context in {each.context for filed in batch.activities.values() for each in filed.values() if each.context}:
+            node = self.names.context(context)
+            if Quad(node, RDF.type, SU.Context, SU.contexts) not in self.draft.rdf:
+                yield from ((node, name, value, SU.contexts) for name, value in context_properties(context))
         for (user, source), followed in batch.follows.items():
             graph = self.names.partial_profile(user, source)
             for other in followed:

@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from pyoxigraph import NamedNode
+
 from semum.errors import BadOption
+from semum.ingest.context import Hierarchies
 from semum.ingest.times import time_readings
 from semum.knowledge.domains import domain_named
 from semum.store.rules import Rule
@@ -27,6 +30,7 @@ class Strategy:
     at: datetime | None = None
     source: str | None = None
     engine: str = "index"
+    context: tuple[str, ...] = ()  # values as typed; only the activities that fit them count
     undated: bool = True  # whether activities without a time count
 
     @classmethod
@@ -35,11 +39,14 @@ class Strategy:
         extend: str | Sequence[str] | None = None,
         at: str | datetime | None = None,
         engine: str | None = None,
+        context: str | Sequence[str] | None = None,
         **options: Any,
     ) -> "Strategy":
-        """Takes options as people type them: `extend="category,class"`, `at="2016-01-01"`."""
+        """Takes options as people type them: `extend="category,class"`, `at="2016-01-01"`, `context="rainy,home"`."""
         if isinstance(extend, str):
             extend = [name.strip() for name in extend.split(",") if name.strip() not in ("", "none")]
+        if isinstance(context, str):
+            context = context.split(",")
         if isinstance(at, str):
             at = _moment(at)
         if engine and engine not in ENGINES:
@@ -48,6 +55,7 @@ class Strategy:
             extend=None if extend is None else tuple(extend),
             at=at and at.replace(tzinfo=at.tzinfo or UTC),
             engine=engine or cls.engine,
+            context=tuple(word.strip() for word in context or () if word.strip()),
             **options,
         )
 
@@ -83,10 +91,17 @@ class Plan:
         names, only = self.snapshot.names, self.strategy.source
         return {
             "source": None if only is None else [names.source(only)],
-            "fitting": None,
+            "fitting": self._fitting(),
             "weightedSource": [(names.source(id), each.weight) for id, each in self.snapshot.settings.sources.items()],
             "everything": Rule("profile/evidence", source=None, fitting=None),
         }
+
+    def _fitting(self) -> Rule | None:
+        if not self.strategy.context:
+            return None
+        asked = Hierarchies.of(self.snapshot).asked(self.strategy.context)
+        dimensions, values = ([NamedNode(pair[side]) for pair in asked] for side in (0, 1))
+        return Rule("context/fitting", askedDimension=dimensions, askedValue=values) if asked else None
 
     def _decay(self) -> dict[str, object]:
         settings, rules, names = self.snapshot.settings, self.snapshot.rules, self.snapshot.names

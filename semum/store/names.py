@@ -71,6 +71,10 @@ class Names:
     def is_local_concept(self, iri: str) -> bool:
         return iri.startswith(f"{self.base}concepts/")
 
+    def context(self, values: tuple[tuple[str, str], ...]) -> NamedNode:
+        """One IRI for all activities with these dimensions and values, which are sorted IRIs."""
+        return NamedNode(f"{self.base}contexts/{digest(repr(values))}")
+
     def link(self, key: str) -> NamedNode:
         return NamedNode(f"{self.base}links/{digest(key)}")
 

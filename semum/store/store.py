@@ -11,9 +11,11 @@ import pyoxigraph
 from semum import bundle
 from semum.errors import StoreError
 from semum.settings import Settings, read_settings
+from semum.store import ontology
 from semum.store.layout import Layout
 from semum.store.rules import Rules
-from semum.store.snapshot import Draft, Setup, Snapshot
+from semum.store.snapshot import Draft, Setup, Snapshot, in_graph
+from semum.store.vocabulary import SU
 
 
 class Store:
@@ -49,7 +51,9 @@ class Store:
             with self.read() as snapshot:
                 yield snapshot
         else:
-            yield Snapshot(self.path, pyoxigraph.Store(), self._setup)
+            blank = pyoxigraph.Store()
+            blank.extend(in_graph(ontology.asserted(), SU.ontology))
+            yield Snapshot(self.path, blank, self._setup)
 
     @contextmanager
     def write(self, empty: bool = False) -> Iterator[Draft]:
