@@ -19,7 +19,8 @@ RECORDS = """
 <users/ann#me> sioc:follows <https://bob.example/#i> .
 """
 TABLES = {
-    "a.csv": "user,source,item,keyword,time,weight\nann,player,blue train,,2020-01-01,2\nann,,,knots|sailing,2020-02-01,",
+    "a.csv": "user,source,item,time,weight\nann,player,blue train,2020-01-01,2",
+    "k.csv": "user,keyword,time\nann,knots|sailing,2020-02-01",
     "i.csv": "item,label,topic\nblue train,Blue Train,dbr:Jazz",
     "f.csv": "user,follows\nann,https://bob.example/#i",
 }
@@ -39,7 +40,8 @@ def test_every_syntax_gives_what_the_tables_give(semum, file):
 def test_an_export_moves_to_this_base_and_derived_triples_are_dropped(tmp_path, file):
     derived = """
         <> a su:Store . <users/ann#me> su:interest <i> . <i> a su:Interest ; su:topic dbr:Forged ; su:weight 1e0 .
-        su:links { <activities/1> su:user <users/ann#me> ; su:topic dbr:Golf ; su:linkedTopic dbr:Forged ; rdfs:comment "hi" }
+        su:links { <activities/1> su:user <users/ann#me> ; su:topic dbr:Golf ;
+            su:linkedTopic dbr:Forged ; rdfs:comment "hi" }
     """
     semum = Semum(tmp_path / "store")
     semum.init("https://example.org/")

@@ -21,7 +21,7 @@ def rules(tmp_path_factory):
     folder = tmp_path_factory.mktemp("queries")
     (folder / "t").mkdir()
     files = {
-        "echo": "# Says $word.\nSELECT ?one ?row ?fixed WHERE {\n  BIND($word AS ?one)\n  VALUES ?row {}\n  #include t/fixed\n}",
+        "echo": "# Says $word.\nSELECT ?one ?row ?fixed { BIND($word AS ?one) VALUES ?row {}\n#include t/fixed\n}",
         "fixed": "PREFIX x: <urn:x#$word>\nSELECT * WHERE { BIND(CONCAT('$word', STR(x:)) AS ?fixed) } # $unknown",
         "either": "SELECT ?n WHERE {\n  #select $cases\n}",
         "number": "SELECT ?n WHERE { BIND($n AS ?n) }",

@@ -3,7 +3,7 @@
 import math
 from array import array
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from scipy.sparse import csr_array
 
@@ -23,14 +23,16 @@ class Edges:
     def read(cls, snapshot: Snapshot, concepts: Concepts) -> "Edges":
         names = snapshot.rules.names("extend")
         cells = {name: (array("d"), array("i"), array("i")) for name in names}
-        rows = snapshot.select("profile/edges", extensions=extensions(snapshot, names))
-        for extension, concept, reached, discount in progress.track(rows, "Indexing the knowledge"):
-            if discount is None or not 0 < (share := float(discount.value)) < math.inf:
-                raise BadOption(f"The extension {extension.value!r} gives {concept} no ?discount above 0.")
-            shares, starts, ends = cells[extension.value]
-            shares.append(share)
-            starts.append(concepts.add(concept.value))
-            ends.append(concepts.add(reached.value))
+        number = cache(lambda concept: concepts.add(concept.value))
+        for name, extension in zip(names, extensions(snapshot, names), strict=True):
+            shares, starts, ends = cells[name]
+            rows = snapshot.select("profile/edges", extension=extension)
+            for concept, reached, discount in progress.track(rows, f"Indexing the extension {name}"):
+                if discount is None or not 0 < (share := float(discount.value)) < math.inf:
+                    raise BadOption(f"The extension {name!r} gives {concept} no ?discount above 0.")
+                shares.append(share)
+                starts.append(number(concept))
+                ends.append(number(reached))
         shape = len(concepts), len(concepts)
         return cls({name: csr_array((shares, (starts, ends)), shape) for name, (shares, starts, ends) in cells.items()})
 
