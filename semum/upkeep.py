@@ -40,12 +40,12 @@ def rebuild(draft: Draft) -> None:
     Linker.rebuild(draft)
     relink(draft)
     draft.settle()
-    refresh(draft)
+    store_profiles(draft, Index.rebuild(draft), people.everyone(draft))
 
 
 def refresh(draft: Draft) -> None:
     """Brings everybody's decay and stored profile up to now."""
-    store_profiles(draft, Index.rebuild(draft), people.everyone(draft))
+    update(draft, people.everyone(draft))
     draft.touch()
 
 
