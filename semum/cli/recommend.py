@@ -9,7 +9,7 @@ import click
 
 from semum.cli.options import format_option, limit_option, model_options, pass_semum, show_query_option
 from semum.cli.output import print_csv, print_json, print_table
-from semum.cli.terminal import read_text
+from semum.cli.terminal import read_ids
 
 if TYPE_CHECKING:
     from semum.app import Semum
@@ -40,7 +40,7 @@ def recommend(
     """Recommend items to a person, with reasons."""
     if everyone == (user is not None) or (everyone and show_query):
         raise click.UsageError("Give either a USER or --all. --show-query needs a USER.")
-    ids = None if candidates is None else [id for line in read_text(candidates).splitlines() if (id := line.strip())]
+    ids = None if candidates is None else read_ids(candidates)
     if user is None:
         results = semum.recommend_all(strategy, limit, ids, explain=format != "csv", **options)
     elif show_query:

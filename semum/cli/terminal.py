@@ -36,6 +36,10 @@ def read_text(path: Path) -> str:
         raise SemumError(f"{path} is not UTF-8 (at byte {error.start}). Save it as UTF-8.") from None
 
 
+def read_ids(path: Path) -> list[str]:
+    return [id for line in read_text(path).splitlines() if (id := line.strip())]
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
