@@ -2,7 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -14,12 +14,11 @@ from semum.ingest.tables.source import MAX_CELL, MAX_COLUMNS, Rows, Table, Unrea
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
 
-
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
 
 
-def delimited_table(input: Input, encoding: str) -> Table:
-    """Find the header and its separator: the line near the top that names the most columns."""
+def delimited_table(input: Input, encoding: str, known: Callable[[str], str | None] = column_named) -> Table:
+    """Find the header and its separator: the line near the top that names the most `known` columns."""
     top = list(islice(lines(input, encoding), HEADER_WITHIN))
     declared = top[0].strip(' "\r\n') if top else ""
     separators = declared[4] if declared[:4].lower() == "sep=" and declared[4:] else SEPARATORS
@@ -33,8 +32,8 @@ def delimited_table(input: Input, encoding: str) -> Table:
         raise Unreadable("The file is empty. A table starts with a header, such as user,item,time.")
     if "\0" in top[0]:
         raise Unreadable("The file is not text. Save it as CSV in UTF-8, or, if it is UTF-16, pass --encoding utf-16.")
-    number, separator, header = max(candidates, key=lambda found: len({*map(column_named, found[2][:100])} - {None}))
-    if not any(map(column_named, header)):
+    number, separator, header = max(candidates, key=lambda found: len({*map(known, found[2][:100])} - {None}))
+    if known is column_named and not any(map(known, header)):
         number, separator, header = max(candidates, key=lambda found: any(map(column_meant, found[2][:10])))
     while header and not header[-1].strip():
         header.pop()

@@ -1,0 +1,1 @@
+"""People's own data exports, one module for each service, and feeds of items."""

@@ -1,0 +1,102 @@
+"""Tells which files are exports of which service. Names decide what may be opened; content decides what it is."""
+
+import re
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import NamedTuple
+
+from semum.ingest.exports import (
+    bookmarks,
+    facebook,
+    feeds,
+    goodreads,
+    letterboxd,
+    linkedin,
+    mastodon,
+    spotify,
+    stackexchange,
+    x,
+    youtube,
+)
+from semum.ingest.exports.archives import Member
+from semum.ingest.exports.export import UNKNOWN_LAYOUT
+from semum.ingest.exports.service import Service, Signature
+from semum.ingest.records import Input, Notes
+
+MODULES = (x, facebook, linkedin, stackexchange, mastodon, youtube, spotify, goodreads, letterboxd, bookmarks, feeds)
+SERVICES: tuple[Service, ...] = tuple(module.SERVICE for module in MODULES)
+
+_START_BYTES = 16_384
+_EMPTY = re.compile(r"\[\s*\]\s*|[^\r\n{\[]*\s*")  # an empty list, or a header alone
+_LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._)")
+_SAVED_BY_HAND = re.compile(r"(?i)\.(?:json|xml|html?|csv|gz)$")
+_PRIVATE = re.compile(r"(?i)message|chat|inbox|mail|contact|connection|friend|invit|address|phone|identity|pay|pass")
+_OUR_OWN = re.compile(r'(?i)^[\[{]\s*\{?\s*(?:"[^"]*"\s*:[^{\[]*?)?"(?:user|item)"\s*:|^[^<\[{\n]*\b(?:user|item)"?[,;\t]')
+
+
+class Sort(NamedTuple):
+    """What a file is: whose, and in which role."""
+
+    service: Service
+    role: str
+    signature: Signature
+
+
+_SORTS = [Sort(service, role, signature) for service in SERVICES for role, signature in service.files.items()]
+
+
+def recognise_file(file: Input, encoding: str) -> Sort | None:
+    """What a single file is. Its name only chooses between sorts that start alike."""
+    start = _start(file, encoding)
+    if _OUR_OWN.match(start):  # a table that kept some columns of an export
+        return None
+    named = _named(file.name)
+    fitting = [sort for sort in _SORTS if sort.signature.fits_start(start)]
+    fitting.sort(key=lambda sort: (sort not in named, -len(sort.signature.columns)))
+    return next(iter(fitting or [sort for sort in named if sort.signature.advice]), None)
+
+
+def may_open(path: str) -> bool:
+    """Whether `recognise_members` could want a file, before it is known what lies beside it."""
+    return bool(_named(path)) or _may_be_loose(path)
+
+
+def recognise_members(members: list[Member], encoding: str, notes: Notes) -> Iterator[tuple[Sort, Member]]:
+    """The files of an archive that carry interests. Within a service's own archive, only known names are opened."""
+    unnamed, whole_archive = [], False
+    for member in sorted(members, key=lambda member: member.path):
+        if not (named := _named(member.path)):
+            unnamed.append(member)
+        elif named[0].signature.advice:
+            whole_archive = True
+            yield named[0], member
+        else:
+            start = _start(member.input, encoding)
+            sort = next((sort for sort in named if sort.signature.fits_start(start)), named[0])
+            whole_archive |= not sort.service.loose
+            if sort.signature.fits_start(start):
+                yield sort, member
+            elif not _EMPTY.fullmatch(start):
+                notes.warnings.append(f"{member.input.name} was not read: it is {UNKNOWN_LAYOUT}.")
+    root = commonprefix([member.path for member in members]).rpartition("/")[0]
+    for member in unnamed:
+        near_the_top = member.path.removeprefix(root).strip("/").count("/") <= 1
+        opened = not whole_archive and near_the_top and _may_be_loose(member.path.removeprefix(root))
+        if opened and (found := recognise_file(member.input, encoding)):
+            yield found, member
+        else:
+            notes.skipped["files of no known export" if opened else "files never opened"] += 1
+
+
+def _named(path: str) -> list[Sort]:
+    return [] if _LITTER.search(path) else [sort for sort in _SORTS if sort.signature.fits_path(path)]
+
+
+def _may_be_loose(path: str) -> bool:
+    return bool(_SAVED_BY_HAND.search(path)) and not (_PRIVATE.search(path) or _LITTER.search(path))
+
+
+def _start(file: Input, encoding: str) -> str:
+    with file.open() as stream:
+        start = stream.read(_START_BYTES)
+    return start.decode(encoding, errors="replace").lstrip("\ufeff \t\r\n")

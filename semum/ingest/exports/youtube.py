@@ -1,0 +1,92 @@
+"""YouTube, from Google Takeout: the watch history and subscriptions, in any account language."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
+from semum.ingest.exports.service import Evidence, Service, Signature
+from semum.ingest.exports.words import moment, public_link
+
+_WATCHED = re.compile(
+    r"(?s)(?:Watched|Has visto|Vous avez regardé|Hai guardato|Assistiu a|Obejrzano:?)\s(.+)"
+    r"|(?:Je hebt\s)?(.+)\s(?:angesehen|bekeken|izlendi|を視聴しました)"
+)
+_SUBSCRIPTIONS = (
+    "subscriptions|abos|abonnementen|abonnements|suscripciones|iscrizioni|inscrições|subskrypcje|abonelikler"
+    "|prenumerationer|подписки|登録チャンネル"
+)
+_SEARCHES = "search|such|zoek|búsqueda|recherche|ricerc|pesquisa|wyszuk|arama|sök|поиск|検索"
+# The history's name follows the account's language, but it lies one folder down, beside only that of searches.
+_HISTORY = rf"(?i:watch-history|youtube[^/]*/(?![^/]*(?:chat|comment|playlist))[^/]+/(?![^/]*(?:{_SEARCHES}))[^/]+)"
+
+
+class Named(Struct):
+    name: str = ""
+
+
+class Snippet(Struct, rename="camel"):
+    title: str
+    published_at: str = ""
+
+
+class View(Struct, rename="camel"):
+    title: str = ""
+    title_url: str = ""
+    time: str = ""
+    subtitles: tuple[Named, ...] = ()
+    details: tuple[Named, ...] = ()
+    snippet: Snippet | None = None  # all there was until 2017
+
+
+def read(export: Export) -> Iterator[Evidence]:
+    for view in export.records("history", View):
+        if old := view.snippet:
+            yield Evidence("watch", f"{old.published_at} {old.title}", moment(old.published_at), text=old.title)
+        elif not view.title:
+            export.skip(UNKNOWN_LAYOUT)
+        elif any("Google" in detail.name for detail in view.details):  # "From Google Ads", in any language
+            export.skip("an advertisement")
+        elif not view.title_url or view.title_url in view.title:
+            export.skip("a video that is gone")
+        elif "watch?v=" not in view.title_url:
+            export.skip("a search or visit, not a video")
+        else:
+            watched = _WATCHED.fullmatch(view.title)
+            title = (watched[1] or watched[2] if watched else view.title).replace("\xa0", " ")
+            channels = tuple(_channel(channel.name) for channel in view.subtitles[:1])
+            link = public_link(view.title_url)
+            yield Evidence("watch", f"{view.time[:19]} {link}", moment(view.time), channels, title, link)
+    for row in export.rows("subscriptions"):
+        if len(row.cells) < 3:
+            export.skip(UNKNOWN_LAYOUT)
+        else:
+            yield Evidence("follow", row["Channel Id"] or row.cells[0], None, (_channel(row["Channel Title"] or row.cells[2]),))
+
+
+def _channel(name: str) -> str:
+    return name.replace("\xa0", " ").strip().removesuffix(" - Topic")
+
+
+SERVICE = Service(
+    "youtube",
+    {
+        "history": Signature(
+            rf"{_HISTORY}\.json", r'(?s)^\[\s*\{.*"(?:header"\s*:\s*"YouTube|kind"\s*:\s*"youtube#playlistItem)'
+        ),
+        "subscriptions": Signature(
+            rf"(?i:{_SUBSCRIPTIONS})\.csv",
+            r'(?m)^"?UC[\w-]+"?[,;\t] ?"?https?://www\.youtube\.com/channel/',
+            ("Channel Id", "Channel Url", "Channel Title"),
+        ),
+        "html": Signature(
+            rf"{_HISTORY}\.html",
+            r"(?s)^<html>.*mdl-",
+            advice="This YouTube history is in HTML, whose times are ambiguous. At takeout.google.com, choose "
+            "YouTube, then Multiple formats, and set history to JSON.",
+        ),
+    },
+    read,
+    {"watch": 0.25, "follow": 1},
+)
