@@ -1,86 +1,108 @@
-"""Lists the files of a folder, zip or tar without unpacking any, and opens only those asked for."""
+"""Lists the files of a folder, zip or tar without unpacking any."""
 
 import gzip
 import io
 import os
+import sys
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, BinaryIO, NamedTuple, cast
+from typing import IO, Any, NamedTuple
 from unicodedata import normalize
 
 from semum.errors import Fault, Refused, TooLarge
+from semum.ingest.inputs import from_opener, with_limit
 from semum.ingest.records import Input
 from semum.settings import Limits
 
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)
+_START_BYTES = 16_384
 
 
 class Member(NamedTuple):
-    """A file in a folder or archive. `size` is what it would expand to, and 0 if it lies on disk as it is."""
+    """A file in a folder or archive, and the size it has unpacked."""
 
     path: str
     size: int
     input: Input
 
 
-def is_zip(start: bytes) -> bool:
-    return start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+def start_of(file: Input) -> bytes:
+    """The first bytes, even of a file that is too large to be read whole."""
+    with with_limit(file, sys.maxsize).open() as stream:
+        return stream.read(_START_BYTES)
 
 
-def is_tar(start: bytes) -> bool:
-    return start[257:262] == b"ustar"
+def check_size(name: str, size: int, limits: Limits, setting: str) -> None:
+    if size > (limit := getattr(limits, setting)):
+        raise TooLarge(f"{name} expands past the limit of {limit:,} bytes (limits.{setting} in the settings).")
 
 
-def folder_members(folder: Path) -> list[Member]:
+@contextmanager
+def refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, tarfile.TarError) as error:
+        raise Refused([Fault(f"The archive is damaged or cut short ({error}). Download it again.", name)]) from None
+
+
+def list_members(input: Input, wanted: Callable[[str], bool], limits: Limits, stack: ExitStack) -> list[Member] | None:
+    """None for a plain file. The members can be opened until `stack` closes."""
+    if input.folder:
+        return _folder_members(input.folder, limits)
+    start = start_of(input)
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zip_members(input, limits, stack)
+    if start.startswith(b"7z\xbc\xaf\x27\x1c"):
+        raise Refused([Fault("SemUM does not read 7z archives. Unpack it, and import the folder.", input.name)])
+    return _tar_members(input, wanted, limits) if start[257:262] == b"ustar" and b"\0" in start else None
+
+
+def _folder_members(folder: Path, limits: Limits) -> list[Member]:
     """Paths start with the folder's own name, as they would in a zip of it. Linked folders are not entered."""
     name = folder.resolve().name
     files = [Path(parent, file) for parent, _, files in os.walk(folder) for file in files]
     return [
-        _member(f"{name}/{file.relative_to(folder).as_posix()}", 0, str(file), partial(file.open, "rb"))
+        _member(f"{name}/{file.relative_to(folder)}", file.stat().st_size, str(file), partial(file.open, "rb"), limits)
         for file in files
         if file.is_file()
     ]
 
 
-@contextmanager
-def zip_members(input: Input) -> Iterator[list[Member]]:
-    with input.open() as stream, zipfile.ZipFile(stream) as archive:
+def _zip_members(input: Input, limits: Limits, stack: ExitStack) -> list[Member]:
+    archive = stack.enter_context(zipfile.ZipFile(stack.enter_context((input.raw or input.open)())))
 
-        def open(entry: zipfile.ZipInfo) -> IO[bytes]:
-            try:
-                return archive.open(entry)
-            except (RuntimeError, NotImplementedError):
-                message = "The zip has a password or an unusual compression. Unpack it, and import the folder."
-                raise Refused([Fault(message, input.name)]) from None
+    def open(entry: zipfile.ZipInfo) -> IO[bytes]:
+        try:
+            return archive.open(entry)
+        except (RuntimeError, NotImplementedError):
+            message = "The zip has a password or an unusual compression. Unpack it, and import the folder."
+            raise Refused([Fault(message, input.name)]) from None
 
-        yield [
-            _member(entry.filename, entry.file_size, f"{input.name}/{entry.filename}", partial(open, entry))
-            for entry in archive.infolist()
-            if not entry.is_dir()
-        ]
+    return [
+        _member(entry.filename, entry.file_size, f"{input.name}/{entry.filename}", partial(open, entry), limits)
+        for entry in archive.infolist()
+        if not entry.is_dir()
+    ]
 
 
-def tar_members(input: Input, may_open: Callable[[str], bool], limits: Limits) -> list[Member]:
-    """A tar has no index, so one pass keeps the files that may be wanted, compressed, in memory."""
-    members = []
-    with input.open() as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
+def _tar_members(input: Input, wanted: Callable[[str], bool], limits: Limits) -> list[Member]:
+    """A tar has no index, so one pass keeps the wanted files in memory, compressed. The others open as empty."""
+    members, kept = [], 0
+    with with_limit(input, limits.archive_bytes).open() as stream, tarfile.open(None, "r|", stream, 2**16) as archive:
         for entry in archive:
-            if entry.offset_data + entry.size > limits.import_bytes:
-                raise TooLarge(
-                    f"{input.name} expands past the limit of {limits.import_bytes:,} bytes (limits.import_bytes). "
-                    "Unpack it, and import the folder."
-                )
+            check_size(input.name, entry.offset_data + entry.size, limits, "archive_bytes")
+            name, content = f"{input.name}/{entry.name}", b""
             if entry.isfile():
-                content = b""
-                if may_open(_path(entry.name)) and entry.size <= limits.export_file_bytes:
-                    content = _compressed(cast(IO[bytes], archive.extractfile(entry)))
-                name = f"{input.name}/{entry.name}"
-                members.append(_member(entry.name, entry.size, name, partial(_decompressed, content)))
+                if wanted(_path(entry.name)) and (file := archive.extractfile(entry)):
+                    kept += entry.size
+                    check_size(name, entry.size, limits, "export_file_bytes")
+                    check_size(input.name, kept, limits, "import_bytes")
+                    content = _compressed(file)
+                members.append(_member(entry.name, entry.size, name, partial(_decompressed, content), limits))
     return members
 
 
@@ -97,5 +119,5 @@ def _path(name: str) -> str:
     return normalize("NFC", name.replace("\\", "/")).removeprefix("./")
 
 
-def _member(path: str, size: int, name: str, open: Callable[[], object]) -> Member:
-    return Member(_path(path), size, Input(name, cast(Callable[[], BinaryIO], open)))
+def _member(path: str, size: int, name: str, open: Callable[[], Any], limits: Limits) -> Member:
+    return Member(_path(path), size, from_opener(name, open, limits.export_file_bytes))

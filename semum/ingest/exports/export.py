@@ -1,5 +1,6 @@
 """The files of one service, read as JSON records or CSV rows."""
 
+import io
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,13 +10,15 @@ from typing import TypeVar
 import msgspec
 from msgspec import Raw
 
-from semum.errors import Fault, Refused, TooLarge
+from semum.errors import Fault, Refused
+from semum.ingest.exports.archives import check_size
 from semum.ingest.exports.service import Service
 from semum.ingest.records import Input, Notes, ReadOptions
 from semum.ingest.tables.cells import Convention
 from semum.ingest.tables.delimited import delimited_table
 from semum.ingest.tables.source import Table, Unreadable
 from semum.ingest.times import time_readings
+from semum.settings import Limits
 
 Shape = TypeVar("Shape")
 
@@ -65,17 +68,17 @@ class Export:
     files: Mapping[str, list[Input]]
     options: ReadOptions
     notes: Notes
-    max_bytes: int
+    limits: Limits
 
     def skip(self, reason: str) -> None:
         self.notes.skipped[f"{self.service.source}: {reason}"] += 1
 
     def content(self, file: Input) -> bytes:
+        content = io.BytesIO()
         with file.open() as stream:
-            content = stream.read(self.max_bytes + 1)
-        if len(content) > self.max_bytes:
-            raise TooLarge(f"{file.name} is past the limit of {self.max_bytes:,} bytes (limits.export_file_bytes).")
-        return content
+            while content.write(stream.read(2**20)):
+                check_size(file.name, content.tell(), self.limits, "export_file_bytes")
+        return content.getvalue()
 
     def records(self, role: str, shape: type[Shape], *keys: str) -> Iterator[Shape]:
         """The records in the JSON files of a role."""

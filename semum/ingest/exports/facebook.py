@@ -84,7 +84,7 @@ SERVICE = Service(
         "likes": Signature(rf"(?:{_LIKES})\.json", r'^\{\s*"page_likes(?:_v2)?"'),
         "profile": Signature(r"profile_information\.json", r'^\{\s*"profile(?:_v2)?"\s*:\s*\{'),
         "posts": Signature(
-            rf"{_POSTS}\.json", r'^(?:\{\s*"status_updates|\[?\s*\{\s*"timestamp"\s*:\s*\d+\s*,\s*"(?:data|attachments|title)")'
+            rf"{_POSTS}\.json", r'^(?:\{\s*"status_updates|(?=[\s\S]*?"timestamp"\s*:\s*\d)[\[{][\s\S]*?"(?:data|attachments|label_values)"\s*:\s*\[)'
         ),
         "html": Signature(
             rf"(?:{_LIKES}|{_POSTS}|profile_information|your_facebook_activity/.*)\.html",

@@ -18,20 +18,20 @@ from semum.ingest.exports import (
     x,
     youtube,
 )
-from semum.ingest.exports.archives import Member
+from semum.ingest.exports.archives import Member, start_of
 from semum.ingest.exports.export import UNKNOWN_LAYOUT
 from semum.ingest.exports.service import Service, Signature
 from semum.ingest.records import Input, Notes
+from semum.ingest.tables.source import unknown_encoding
 
 MODULES = (x, facebook, linkedin, stackexchange, mastodon, youtube, spotify, goodreads, letterboxd, bookmarks, feeds)
 SERVICES: tuple[Service, ...] = tuple(module.SERVICE for module in MODULES)
 
-_START_BYTES = 16_384
 _EMPTY = re.compile(r"\[\s*\]\s*|[^\r\n{\[]*\s*")  # an empty list, or a header alone
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._)")
 _SAVED_BY_HAND = re.compile(r"(?i)\.(?:json|xml|html?|csv|gz)$")
 _PRIVATE = re.compile(r"(?i)message|chat|inbox|mail|contact|connection|friend|invit|address|phone|identity|pay|pass")
-_OUR_OWN = re.compile(r'(?i)^[\[{]\s*\{?\s*(?:"[^"]*"\s*:[^{\[]*?)?"(?:user|item)"\s*:|^[^<\[{\n]*\b(?:user|item)"?[,;\t]')
+_OUR_OWN = re.compile(r'(?is)[\[{].*?"(?:user|item)"\s*:\s*["\d]|(?:[^\n<]*[,;\t])?[ "]*(?:user|item)[ "]*[,;\t]')
 
 
 class Sort(NamedTuple):
@@ -56,9 +56,8 @@ def recognise_file(file: Input, encoding: str) -> Sort | None:
     return next(iter(fitting or [sort for sort in named if sort.signature.advice]), None)
 
 
-def may_open(path: str) -> bool:
-    """Whether `recognise_members` could want a file, before it is known what lies beside it."""
-    return bool(_named(path)) or _may_be_loose(path)
+def has_known_name(path: str) -> bool:
+    return any(not sort.signature.advice for sort in _named(path))
 
 
 def recognise_members(members: list[Member], encoding: str, notes: Notes) -> Iterator[tuple[Sort, Member]]:
@@ -97,6 +96,7 @@ def _may_be_loose(path: str) -> bool:
 
 
 def _start(file: Input, encoding: str) -> str:
-    with file.open() as stream:
-        start = stream.read(_START_BYTES)
-    return start.decode(encoding, errors="replace").lstrip("\ufeff \t\r\n")
+    try:
+        return start_of(file).decode(encoding, errors="replace").lstrip("\ufeff \t\r\n")
+    except (LookupError, UnicodeError):
+        raise unknown_encoding(encoding) from None

@@ -31,6 +31,7 @@ class Signature(NamedTuple):
     start: str = ""
     columns: tuple[str, ...] = ()
     advice: str = ""  # for a form that cannot be read: how to get the right one
+    streamed: bool = False  # so that it may be far larger than memory
 
     def fits_path(self, path: str) -> bool:
         return bool(re.search(rf"(?:^|/)(?:{self.path})$", path))

@@ -11,6 +11,7 @@ from semum.errors import BadOption, Fault, Refused
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
 from semum.ingest.exports.service import Evidence, Service, Signature
 from semum.ingest.exports.words import moment, paragraphs, plain, unslugged
+from semum.ingest.inputs import with_limit
 from semum.ingest.records import Input
 
 _CHUNK = 2**22
@@ -38,7 +39,7 @@ def read(export: Export) -> Iterator[Evidence]:
         else:
             export.skip(UNKNOWN_LAYOUT)
     for file in export.files.get("dump", ()):
-        yield from _dump(file, export.options.account)
+        yield from _dump(with_limit(file, export.limits.archive_bytes), export.options.account)
 
 
 def _post(kind: str, id: str, time: datetime | None, tags: list[str], text: str, link: str = "") -> Evidence:
@@ -98,7 +99,7 @@ SERVICE = Service(
             r"(?:top-tags|tags|questions)[-_\d]*\.json(?:\.gz)?",
             r'(?s)^\{(?=.*?"items"\s*:\s*\[).*"(?:question_id|tag_name|has_synonyms|quota_max)"\s*:',
         ),
-        "dump": Signature(r"Posts\.xml(?:\.gz)?", r"<posts>\s*<row "),
+        "dump": Signature(r"Posts\.xml(?:\.gz)?", r"<posts>\s*<row ", streamed=True),
     },
     read,
     {"tag": 2, "question": 1, "answer": 1},

@@ -34,6 +34,10 @@ class Unreadable(Exception):
         self.value = value
 
 
+def unknown_encoding(encoding: str) -> BadOption:
+    return BadOption(f"{encoding!r} is not a text encoding. Try utf-8, cp1252 or utf-16.")
+
+
 def lines(input: Input, encoding: str, limit: int = MAX_LINE) -> Iterator[str]:
     """The lines of a file with their ends, accents composed so that equal-looking ids are equal."""
     number = 1
@@ -41,7 +45,7 @@ def lines(input: Input, encoding: str, limit: int = MAX_LINE) -> Iterator[str]:
         try:
             text = io.TextIOWrapper(stream, encoding, newline="")
         except LookupError:
-            raise BadOption(f"{encoding!r} is not a text encoding. Try utf-8, cp1252 or utf-16.") from None
+            raise unknown_encoding(encoding) from None
         try:
             while line := text.readline(limit + 1):
                 if len(line) > limit:
