@@ -1,0 +1,171 @@
+"""Exports of a fictional person, model-written in each service's layout. SECRET marks what must never be stored."""
+
+import json
+
+SECRET = "hush-4711"
+PUBLIC = "https://www.w3.org/ns/activitystreams#Public"
+ME = "https://toots.example/users/ada"
+
+
+def script(name, records, part=0):
+    return f"window.YTD.{name}.part{part} = {json.dumps(records, indent=1)}"
+
+
+def tweet(id, text, created_at="Tue Mar 05 10:00:00 +0000 2024", **entities):
+    return {"id_str": id, "full_text": text, "created_at": created_at, "entities": entities}
+
+
+def garbled(text):
+    return text.encode().decode("latin-1")
+
+
+def toot(number, content, to, type="Create"):
+    status = {"id": f"{ME}/statuses/{number}", "content": content} if type == "Create" else content
+    return {"type": type, "actor": ME, "published": f"2024-01-0{number}T08:00:00Z", "to": [to], "object": status}
+
+
+def view(title, video="abc", **more):
+    link = f"https://www.youtube.com/watch?v={video}"
+    return {"header": "YouTube", "title": title, "titleUrl": link, "time": "2024-02-02T20:00:00.5Z", **more}
+
+
+def play(ts, artist="Nina Simone", track="Sinnerman", ms_played=200_000, **more):
+    names = {"master_metadata_album_artist_name": artist, "master_metadata_track_name": track}
+    return {"ts": ts, "ms_played": ms_played, "ip_addr": SECRET, **names, **more}
+
+
+LINK = {"url": "https://t.co/a1", "expanded_url": "https://tea.example/?a=1&copy=2"}
+FILM = "Date,Name,Year,Letterboxd URI"
+BOOKS = "Book Id,Title,Author,My Rating,Date Read,Date Added,Bookshelves,Exclusive Shelf,My Review,Private Notes\n"
+
+SAMPLES = {
+    "x": {
+        "data/tweets.js": script(
+            "tweets",
+            [
+                {"tweet": tweet("1", "Tea &amp; #Jazz https://t.co/a1", urls=[LINK], hashtags=[{"text": "Jazz"}])},
+                {"tweet": tweet("2", "RT @bo: cut in an emoji \ud83d", "Thu Jan 01 00:00:00 +0000 1970")},
+                {"tweet": tweet("3", "A long thought about kilns and…", "Wed Mar 06 10:00:00 +0000 2024")},
+            ],
+        ),
+        "data/tweet-part1.js": script("tweet", [tweet("4", "From before the wrapper")], 1),
+        "data/note-tweet.js": script(
+            "note_tweet",
+            [
+                {
+                    "noteTweet": {
+                        "createdAt": "2024-03-06T10:00:00.000Z",
+                        "core": {"text": "A long thought about kilns and glazes"},
+                    }
+                }
+            ],
+        ),
+        "data/like.js": script("like", [{"like": {"tweetId": "9", "fullText": "More #pottery"}}]),
+        "data/following.js": script("following", [{"following": {"accountId": "77"}}]),
+        "data/tweet-headers.js": script("tweet_headers", [{"tweet": tweet("5", SECRET)}]),
+        "data/direct-messages.js": script("direct_messages", [SECRET]),
+        "tweets.csv": 'tweet_id,timestamp,text,expanded_urls\n"6","2012-05-01 09:00:00 +0000","Old #news",""\n',
+    },
+    "facebook": {
+        "activity/pages/pages_you_ve_liked.json": {"page_likes_v2": [{"name": garbled("Åsa à"), "timestamp": 16 * 10**8}]},
+        "likes_and_reactions/pages.json": {"page_likes": [{"name": "Jazz", "timestamp": 15 * 10**8}]},
+        "profile_information.json": {"profile_v2": {"religion": SECRET, "pages": [{"pages": ["Nina Simone"]}]}},
+        "activity/posts/your_posts_1.json": [
+            {
+                "timestamp": 17 * 10**8,
+                "title": SECRET,
+                "data": [{}, {"post": garbled("Café ☕")}],
+                "attachments": [{"data": [{"place": {"name": "Lisbon", "address": SECRET}}]}],
+            },
+            {"timestamp": 17 * 10**8, "data": []},
+            {"timestamp": 17 * 10**8, "label_values": [{"label": "Message", "value": "new"}]},
+        ],
+        "activity/messages/inbox/bo/message_1.json": {"messages": [SECRET]},
+    },
+    "linkedin": {
+        "Skills.csv": 'Name\n"Plan, Do, Check"\nPottery\n',
+        "Positions.csv": 'Company Name,Title,Description,Started On\nKilnworks,Potter,"Bowls\nand cups",Mar 2021\n',
+        "Education.csv": "School Name,Start Date,Notes,Degree Name\nClay College,2014,On glazes,MA\n",
+        "Company Follows.csv": 'Notes:\n"Some, words."\n\nOrganization,Followed On\nTate,Tue Feb 06 08:00:00 UTC 2024\n',
+        "Profile.csv": f"Address,Headline,Summary,Industry\n{SECRET},Potter,I throw pots.,Crafts\n",
+        "Connections.csv": f"Name\n{SECRET}\n",
+    },
+    "stackexchange": {
+        "saved/page one.json": {"items": [{"name": "raku-firing", "count": 3, "has_synonyms": False}]},
+        "saved/top-tags.json": {"items": [{"tag_name": "raku-firing"}, {"tag_name": "c++"}]},
+        "saved/q.json": {
+            "items": [{"question_id": 5, "title": "Can&#39;t glaze", "tags": ["glaze"], "creation_date": 16 * 10**8}]
+        },
+        "saved/Posts.xml": f"""\ufeff<?xml version="1.0"?>\n<posts>
+            <row Id="1" PostTypeId="1" OwnerUserId="420" Title="{SECRET}" Tags="&lt;kiln&gt;&lt;cone-6&gt;" />
+            <row Id="2" PostTypeId="2" ParentId="1" OwnerUserId="42" CreationDate="2021-03-02T10:15:42.117"
+              Body="&lt;p&gt;Fire &lt;em&gt;slow&lt;/em&gt;ly&lt;/p&gt;&lt;pre&gt;code&lt;/pre&gt;" />
+            <row Id="3" PostTypeId="5" OwnerUserId="42" Body="{SECRET}" />\n</posts>""",
+        "saved/contacts.json": {"items": [{"tag_name": SECRET}]},
+    },
+    "mastodon": {
+        "actor.json": {"followers": f"{ME}/fans", "outbox": "outbox.json"},
+        "outbox.json": {
+            "id": "outbox.json",
+            "orderedItems": [
+                toot(1, "<p>It&#39;s <a>#<span>Jazz</span></a></p><p>time</p>", PUBLIC),
+                toot(2, "<p>For followers</p>", f"{ME}/fans"),
+                toot(3, SECRET, "https://toots.example/users/bo"),
+                toot(4, "https://toots.example/7", PUBLIC, "Announce"),
+            ],
+        },
+        "likes.json": {"id": "likes.json", "orderedItems": ["https://toots.example/8"]},
+        "bookmarks.json": {"id": "bookmarks.json", "orderedItems": []},
+        "following_accounts.csv": "Account address,Show boosts\nbo@toots.example,true\n",
+    },
+    "youtube": {
+        "Takeout/YouTube und YouTube Music/Verlauf/Wiedergabeverlauf.json": [
+            view("Sinnerman angesehen", subtitles=[{"name": "Nina Simone - Topic"}]),
+            view("Watched Buy now", "ad", details=[{"name": "Von Google Anzeigen"}]),
+            view("Watched https://www.youtube.com/watch?v=gone", "gone"),
+            {"snippet": {"title": "Centering clay", "publishedAt": "2016-01-01T00:00:00.000Z"}},
+        ],
+        "Takeout/YouTube und YouTube Music/Verlauf/Suchverlauf.json": [view(SECRET)],
+        "Takeout/YouTube und YouTube Music/Abos/Abos.csv": (
+            "Kanal-ID,Kanal-URL,Kanaltitel\nUC1,http://www.youtube.com/channel/UC1,Wheel & Kiln\n"
+        ),
+        "Takeout/Chat/messages.json": [view(SECRET)],
+    },
+    "spotify": {
+        "Data/StreamingHistory_music_0.json": [
+            {"endTime": "2024-05-06 18:43", "artistName": "Nina Simone", "trackName": "Sinnerman", "msPlayed": 10**5},
+            {"endTime": "2024-05-07 18:43", "artistName": SECRET, "trackName": "Sinnerman", "msPlayed": 10**5},
+        ],
+        "Data/Streaming_History_Audio_2020-2024_1.json": [
+            play("2024-05-06T18:43:12Z"),
+            play("2024-05-07T18:43:12Z", SECRET, incognito_mode=True),
+            play("2024-05-08T10:00:00Z", ms_played=2000),
+            play("2024-05-09T10:00:00Z", None, None, episode_show_name="Clay Talk", episode_name="Slip"),
+        ],
+        "Data/Userdata.json": [play("2024-05-10T10:00:00Z", SECRET)],
+    },
+    "goodreads": {
+        "library.csv": BOOKS
+        + f'1,"Mort (Discworld, #4)",Terry  Pratchett,3,2023/06/11,2023/01/01,"comic-fantasy, owned",read,A<br/>B,{SECRET}\n'
+        + f"2,{SECRET},Bo,2,,2023/01/02,,read,,\n3,Emma,Jane Austen,0,,2023/01/03,to-read,to-read,,\n"
+    },
+    "letterboxd": {
+        "watched.csv": f"{FILM}\n2024-01-01,Alien,1979,u\n2024-01-01,{SECRET},2019,u\n",
+        "ratings.csv": f"{FILM},Rating\n2024-01-01,Alien,1979,u,4.5\n2024-01-01,{SECRET},2019,u,0.5\n",
+        "diary.csv": f"{FILM},Rating,Tags,Watched Date\n2024-01-01,Alien,1979,v,3,space,2020-10-31\n",
+        "watchlist.csv": f"{FILM}\n2024-01-02,Heat,1995,u\n",
+        "deleted/diary.csv": f"{FILM},Watched Date\n2024-01-01,{SECRET},2000,u,\n",
+        "profile.csv": f"Headline,Summary,Industry\n{SECRET},,\n",
+    },
+    "bookmarks": {
+        "saved.html": f"""<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<H1>Bookmarks</H1>\n<DL><p>
+            <DT><H3 PERSONAL_TOOLBAR_FOLDER="true">Barre</H3><DL><p>
+              <DT><H3>Pottery</H3><DL><p>
+                <DT><A HREF="https://ada:{SECRET}@clay.example/a?token={SECRET}&id=3" ADD_DATE="1600000000000000"
+                  TAGS="glaze,kiln">Ash &amp; glaze</A>\n<DD>A recipe
+              </DL><p>
+              <DT><A HREF="https://tea.example/#{SECRET}">https://tea.example/#{SECRET}</A>
+              <DT><A HREF="place:sort=8">Most visited</A>
+            </DL><p>\n</DL>"""
+    },
+}

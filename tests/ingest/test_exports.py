@@ -1,0 +1,287 @@
+import gzip
+import json
+import tarfile
+import zipfile
+
+import pytest
+
+from semum import Semum
+from semum.errors import BadOption, Refused, TooLarge
+from semum.ingest.inputs import from_bytes
+from semum.settings import Limits, Settings
+from tests.ingest.export_samples import BOOKS, SAMPLES, SECRET, play, script, tweet
+
+WATCH = "https://www.youtube.com/watch?v=abc"
+# (time, keywords, text, item, weight)
+EXPECTED = {
+    "x": [
+        ("2024-03-05 10:00:00", "Jazz", "Tea & #Jazz https://tea.example/?a=1&copy=2", "", 1),
+        ("", "", "RT @bo: cut in an emoji", "", 0.5),
+        ("2024-03-06 10:00:00", "", "A long thought about kilns and glazes", "", 1),
+        ("2024-03-05 10:00:00", "", "From before the wrapper", "", 1),
+        ("2012-05-01 09:00:00", "news", "Old #news", "", 1),
+        ("", "pottery", "More #pottery", "https://twitter.com/i/web/status/9", 0.5),
+        ("", "", "", "https://twitter.com/intent/user?user_id=77", 1),
+    ],
+    "facebook": [
+        ("2020-09-13 12:26:40", "Åsa à", "", "", 2),
+        ("2017-07-14 02:40:00", "Jazz", "", "", 2),
+        ("", "Nina Simone", "", "", 2),
+        ("2023-11-14 22:13:20", "Lisbon", "Café ☕", "", 1),
+    ],
+    "linkedin": [
+        ("", "Plan, Do, Check", "", "", 2),
+        ("", "Pottery", "", "", 2),
+        ("2021-03-01 00:00:00", "Potter|Kilnworks", "Bowls\nand cups", "", 1),
+        ("2014-01-01 00:00:00", "Clay College", "MA\nOn glazes", "", 1),
+        ("2024-02-06 08:00:00", "Tate", "", "", 1),
+        ("", "Crafts", "Potter\nI throw pots.", "", 1),
+    ],
+    "stackexchange": [
+        ("", "raku firing", "raku-firing", "", 2),
+        ("", "c++", "", "", 2),
+        ("2020-09-13 12:26:40", "glaze", "Can't glaze\nglaze", "", 1),
+        ("2021-03-02 10:15:42", "kiln|cone-6", "Fire slowly\nkiln, cone-6", "", 1),
+    ],
+    "mastodon": [
+        ("2024-01-01 08:00:00", "Jazz", "It's #Jazz\ntime", "", 1),
+        ("2024-01-02 08:00:00", "", "For followers", "", 1),
+        ("2024-01-04 08:00:00", "", "", "https://toots.example/7", 0.5),
+        ("", "", "", "https://toots.example/8", 0.5),
+        ("", "", "", "https://toots.example/@bo", 1),
+    ],
+    "youtube": [
+        ("2024-02-02 20:00:00", "Nina Simone", "Sinnerman", WATCH, 0.25),
+        ("2016-01-01 00:00:00", "", "Centering clay", "", 0.25),
+        ("", "Wheel & Kiln", "", "", 1),
+    ],
+    "spotify": [
+        ("2024-05-06 18:43:12", "Nina Simone", "Sinnerman", "", 0.1),
+        ("2024-05-09 10:00:00", "Clay Talk", "Slip", "", 0.1),
+    ],
+    "goodreads": [
+        ("2023-06-11 00:00:00", "Mort|Terry Pratchett|comic fantasy", "Mort (Discworld, #4)\nA\nB", "", 1),
+        ("2023-01-03 00:00:00", "Emma|Jane Austen", "Emma", "", 0.5),
+    ],
+    "letterboxd": [
+        ("2020-10-31 00:00:00", "Alien|space", "Alien (1979)", "", 1.5),
+        ("2024-01-02 00:00:00", "Heat", "Heat (1995)", "", 0.5),
+    ],
+    "bookmarks": [
+        ("2020-09-13 12:26:40", "Pottery|glaze|kiln", "Ash & glaze\nA recipe", "https://clay.example/a?id=3", 1),
+        ("", "", "", "https://tea.example/", 1),
+    ],
+}
+
+
+def encoded(content):
+    text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
+    return text if isinstance(text, bytes) else text.encode()
+
+
+@pytest.fixture
+def packed(tmp_path):
+    """Writes files as a folder, a zip or a tar.gz."""
+
+    def pack(files, form="zip"):
+        path = tmp_path / f"export{len(list(tmp_path.iterdir()))}.{form}"
+        if form == "zip":
+            with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+                for name, content in files.items():
+                    archive.writestr(name, encoded(content))
+            return path
+        for name, content in files.items():
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
+            (path / name).write_bytes(encoded(content))
+        if form == "tar":
+            with tarfile.open(path.with_suffix(".tgz"), "w:gz") as archive:
+                archive.add(path, ".")
+            return path.with_suffix(".tgz")
+        return path
+
+    return pack
+
+
+def read(semum, *files, **options):
+    batch = semum.prepare(*files, **{"user": "ada", "account": "42", **options})
+    assert not batch.items
+    assert not batch.follows
+    return {
+        source: sorted((str(a.time or "")[:19], "|".join(a.keywords), a.text, a.item, a.weight) for a in filed.values())
+        for (_, source), filed in batch.activities.items()
+    }
+
+
+def labels(semum, **options):
+    return {each.label: each.weight for each in semum.profile("ada", extend="none", decay="none", **options).interests}
+
+
+@pytest.mark.parametrize("form", ["folder", "zip"])
+@pytest.mark.parametrize("service", SAMPLES)
+def test_each_export_gives_its_activities(semum, packed, service, form):
+    assert read(semum, packed(SAMPLES[service], form)) == {service: sorted(EXPECTED[service])}
+
+
+def test_a_tar_and_an_upload_give_the_same(semum, packed):
+    expected = {"mastodon": sorted(EXPECTED["mastodon"])}
+    for form in "tar", "zip":
+        path = packed(SAMPLES["mastodon"], form)
+        assert read(semum, path) == read(semum, from_bytes(path.read_bytes(), "upload", 10**6)) == expected
+
+
+@pytest.mark.parametrize("service", sorted(set(SAMPLES) - {"letterboxd"}))
+def test_single_files_are_recognised_by_content_alone(semum, file, service):
+    private = ("messages", "headers", "Connections", "contacts", "Such", "Userdata")
+    contents = [content for name, content in SAMPLES[service].items() if not any(word in name for word in private)]
+    files = [file(f"download{number}", encoded(content)) for number, content in enumerate(contents)]
+    assert read(semum, *files) == {service: sorted(EXPECTED[service])}
+
+
+def test_a_gzipped_answer_of_the_api_needs_no_suffix(semum, file):
+    answer = file("answer", gzip.compress(encoded({"items": [{"tag_name": "clay"}]})))
+    assert read(semum, answer, source="crafts") == {"crafts": [("", "clay", "", "", 2)]}
+
+
+def test_a_table_with_an_exports_columns_stays_a_table(semum, file):
+    plays = file("plays.json", encoded([{**play("2024-05-06T18:43:12Z"), "user": "ada", "keyword": "soul"}]))
+    assert read(semum, plays) == {"import": [("", "soul", "", "", None)]}
+
+
+def test_an_export_that_a_spreadsheet_saved_again(semum, file):
+    books = BOOKS.replace(",", ";") + "1;Emma;Jane Austen;3;03/04/2023;;;read;;\n"
+    with pytest.raises(Refused, match="line 2, column Date Read.*--date-order"):
+        read(semum, file("books.csv", books))
+    (book, _) = read(semum, file("books.csv", books + "2;Mort;T;0;;23/04/2023;;read;;"))["goodreads"]
+    assert book[:2] == ("2023-04-03 00:00:00", "Emma|Jane Austen")
+
+
+def test_private_files_are_never_opened(semum, packed, monkeypatch):
+    archives = [packed(files) for files in SAMPLES.values()]
+    opened, open = set(), zipfile.ZipFile.open
+    monkeypatch.setattr(zipfile.ZipFile, "open", lambda zip, entry: opened.add(entry.filename) or open(zip, entry))
+    read(semum, *archives)
+    assert {name.rpartition("/")[2] for files in SAMPLES.values() for name in files if name not in opened} == {
+        *("tweet-headers.js", "direct-messages.js", "message_1.json", "Connections.csv", "contacts.json"),
+        *("Suchverlauf.json", "messages.json", "Userdata.json", "diary.csv", "profile.csv"),
+    }
+
+
+def test_all_exports_make_one_profile_and_keep_their_secrets(semum, packed, cli):
+    archives = [packed(files) for files in SAMPLES.values()]
+    result = cli(semum, "import", *archives, "--user", "ada", "--account", "42")
+    assert "Read from x: post 4, repost 1, like 1, follow 1" in result.stdout
+    assert "Top new interests: " in result.stdout
+    assert "Linked to knowledge: 0 of " in result.stdout
+    assert "semum kb pull" in result.stdout
+    for reason in "goodreads: rated low", "mastodon: a direct message", "facebook: in a layout", "never opened":
+        assert reason in result.stderr
+    with semum.store.read() as snapshot:
+        assert not [quad for quad in snapshot.rdf if SECRET in str(quad)]
+    assert semum.status().items == 0
+    assert {each.source for each in semum.sources("ada")} == set(SAMPLES)
+    assert {each.source for each in semum.why("ada", "Nina Simone").activities} == {"facebook", "spotify", "youtube"}
+    assert set(labels(semum, source="spotify")) == {"Nina Simone", "Clay Talk"}
+
+    published = semum.store.layout.current()
+    again = semum.import_data(*archives, user="ada", account="42")
+    assert (again.unchanged, again.summary.new_interests) == (again.activities, [])
+    assert semum.store.layout.current() == published
+
+
+def test_the_summary_counts_links_to_knowledge(demo_copy, file, cli):
+    skills = file("Skills.csv", "Name\nAlfred Hitchcock\nZzyzx glazing\n")
+    summary = json.loads(cli(demo_copy, "import", skills, "--user", "ada", "--format", "json").stdout)["summary"]
+    assert (summary["sources"], summary["worded"], summary["linked"]) == (["linkedin"], 2, 1)
+    assert {each["label"] for each in summary["new_interests"]} == {"Alfred Hitchcock", "Zzyzx glazing"}
+
+
+def test_a_newer_export_replaces_what_changed_and_keeps_the_rest(semum, file):
+    old = "1,Emma,Austen,0,,2023/01/03,,to-read,,\n2,Dull,Bo,0,,2023/01/03,,to-read,,\n3,Kept,Cy,0,,2023/01/03,,read,,"
+    new = "1,Emma,Austen,3,2024/02/02,2023/01/03,,read,Witty,\n2,Dull,Bo,1,,2023/01/03,,read,,\n4,New,Di,0,,,,read,,"
+    semum.import_data(file("old.csv", BOOKS + old), user="ada")
+    report = semum.import_data(file("new.csv", BOOKS + new), user="ada")
+    assert labels(semum) == pytest.approx(dict.fromkeys(["Emma", "Austen", "Kept", "Cy", "New", "Di"], 1 / 6))
+    assert {each.label for each in report.summary.new_interests} == {"New", "Di"}
+    with semum.store.read() as snapshot:
+        assert not [quad for quad in snapshot.rdf if "Dull" in str(quad)]
+
+
+def test_many_plays_weigh_no_more_than_fifty_skills(semum, file):
+    plays = [play("2024-05-06T18:43:12Z", track=f"Take {number}") for number in range(3000)]
+    found = read(semum, file("plays", encoded(plays)), file("skills", "Name\n" + "\n".join(map(str, range(50)))))
+    total = {source: sum(activity[-1] for activity in activities) for source, activities in found.items()}
+    assert 80 < total["spotify"] <= total["linkedin"] == 100
+
+
+def test_a_source_weight_is_the_persons_own(semum, file, cli):
+    semum.import_data(file("a.csv", "user,keyword,source\nada,tea,a\nada,jazz,b\nbo,tea,a\nbo,jazz,b"))
+    cli(semum, "source-weight", "ada", "a", "3")
+    assert labels(semum) == labels(semum, engine="sparql") == pytest.approx({"tea": 0.75, "jazz": 0.25})
+    assert [each.weight for each in semum.profile("ada").interests] == pytest.approx([0.75, 0.25])
+    assert [each.weight for each in semum.profile("bo").interests] == pytest.approx([0.5, 0.5])
+    assert cli(semum, "source-weight", "ada", "--format", "csv").stdout == "source,activities,weight\na,1,3.0\nb,1,1.0\n"
+    cli(semum, "source-weight", "ada", "a", "0")
+    assert labels(semum) == {"jazz": 1}
+    cli(semum, "source-weight", "ada", "a", "--reset")
+    assert labels(semum) == pytest.approx({"tea": 0.5, "jazz": 0.5})
+    assert "Their sources are: a, b" in cli(semum, "source-weight", "ada", "c", "1", exit_code=1).stderr
+    for wrong in ["-1"], ["nan"], ["inf"], [], ["1", "--reset"]:
+        cli(semum, "source-weight", "ada", "a", *wrong, exit_code=2)
+
+
+RSS = """<?xml version="1.0"?><!-- made today --><rss version="2.0"><channel><item><title>Ash & glaze</title>
+    <link>https://clay.example/1</link><description>&lt;p&gt;A &lt;b&gt;recipe&lt;/b&gt;</description>
+    <category>Pottery</category></item></channel></rss>"""
+ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>tag:clay,1</id><title>Ash &amp; glaze</title>
+    <link rel="edit" href="https://clay.example/edit"/><link href="https://clay.example/1"/>
+    <content type="html">&lt;p&gt;A recipe</content><category term="Pottery"/></entry></feed>"""
+
+
+@pytest.mark.parametrize("feed", [RSS, ATOM], ids=["rss", "atom"])
+def test_a_feed_gives_items(semum, file, feed):
+    (item,) = semum.prepare(file("news.xml", feed)).items.values()
+    assert item[:5] == ("https://clay.example/1", "Ash & glaze", (), ("Pottery",), "Ash & glaze\nA recipe")
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"your_facebook_activity/pages/pages_you've_liked.html": "<html>"}, "Format to JSON"),
+        ({"Takeout/YouTube/history/watch-history.html": "<html>"}, "history to JSON"),
+        ({"pages_you've_liked.json": [{"label_values": []}]}, "layout that SemUM does not know"),
+        ({"data/tweets.js": script("tweets", [tweet("1", "Tea")])[:-9]}, "tweets.js: The file is damaged"),
+        ({"Posts.xml": '<posts><row Id="1" OwnerUserId="42" /><row Id'}, "cut short"),
+        ({"xl/workbook.xml": ""}, "Save the table as CSV"),
+        ({"holiday.jpg": ""}, "No file in it is an export"),
+        ({"data/like.js": script("like", [])}, "no record of an interest"),
+    ],
+)
+def test_what_cannot_be_read_says_why(semum, packed, files, message):
+    with pytest.raises(Refused, match=message):
+        read(semum, packed(files))
+
+
+@pytest.mark.parametrize("form", ["zip", "tar"])
+def test_a_download_that_broke_off_is_refused(semum, packed, file, form):
+    with pytest.raises(Refused, match="cut short"):
+        read(semum, file("part", packed(SAMPLES["x"], form).read_bytes()[:-200]))
+
+
+def test_missing_options_are_named(semum, packed):
+    archive = packed(SAMPLES["stackexchange"])
+    for options, message in ({"user": None}, "--user"), ({"account": None}, "--account"), ({"account": "7"}, "no post"):
+        with pytest.raises(BadOption, match=message):
+            read(semum, archive, **options)
+
+
+@pytest.mark.parametrize("form", ["zip", "tar"])
+def test_only_what_is_read_counts_against_the_limits(tmp_path, packed, form):
+    limits = Limits(export_file_bytes=1000, import_bytes=1500)
+    semum = Semum(tmp_path / "store", Settings(limits=limits))
+    posts = script("tweets", [tweet("1", "Tea")])
+    video = bytes(range(256)) * 4000
+    assert len(read(semum, packed({"tweets.js": posts, "video.mp4": video}, form))["x"]) == 1
+    with pytest.raises(TooLarge, match="export_file_bytes"):
+        read(semum, packed({"tweets.js": posts + " " * 1000}, form))
+    with pytest.raises(TooLarge, match="import_bytes"):
+        read(semum, packed(dict.fromkeys(["tweets.js", "tweets-part1.js"], posts + " " * 700), form))
