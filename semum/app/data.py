@@ -15,8 +15,10 @@ from semum.ingest.batch import Batch, prepare
 from semum.ingest.records import Input, ReadOptions, Record
 from semum.ingest.writing import Written, remove_items, write_batch
 from semum.knowledge.load import load_knowledge
+from semum.profiles.sources import ExportSummary, direct_interests, summarise
 from semum.store.moving import copy_moved
 from semum.store.names import Names
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, SU
 
 if TYPE_CHECKING:
@@ -39,14 +41,15 @@ class ImportReport:
     read: dict[str, int]
     skipped: dict[str, int]
     warnings: list[str]
+    summary: ExportSummary | None = None  # of a person's exports
 
     @classmethod
-    def of(cls, batch: Batch, written: Written | None = None) -> "ImportReport":
+    def of(cls, batch: Batch, written: Written | None = None, summary: ExportSummary | None = None) -> "ImportReport":
         activities, follows = (sum(map(len, filed.values())) for filed in (batch.activities, batch.follows))
         notes, items = batch.notes, len(batch.items)
         unchanged = activities + follows + items - written.records if written else 0
         counts = activities, items, follows, len(batch.users), batch.merged, unchanged
-        return cls(*counts, dict(notes.read), dict(notes.skipped), notes.warnings)
+        return cls(*counts, dict(notes.read), dict(notes.skipped), notes.warnings, summary)
 
 
 class Data(Base):
@@ -70,9 +73,10 @@ class Data(Base):
         return count
 
     def import_data(self, *sources: Importable, **options: Any) -> ImportReport:
-        """Validates, links and stores files, rdflib graphs or lists of records: all of them, or none.
+        """Validates, links and stores files, exports, rdflib graphs or lists of records: all of them, or none.
 
-        The options are `user` and `source`, which fill a missing column, and `date_order`, `decimal` and `encoding`.
+        The options are `user` and `source`, which fill a missing column; `date_order`, `decimal` and `encoding`; and
+        `account`, for a Stack Exchange dump.
         """
         return self.commit([self.prepare(*sources, **options)])[0]
 
@@ -89,10 +93,12 @@ class Data(Base):
     def commit(self, batches: Sequence[Batch]) -> list[ImportReport]:
         """The second half: stores prepared imports, in one write."""
         with upkeep.writing(self.store) as draft:
+            earlier = {user: direct_interests(draft, user) for batch in batches for user, _ in batch.notes.restated}
             written = [write_batch(draft, batch) for batch in batches]
             users, items = set[str]().union(*(w.users for w in written)), set[str]().union(*(w.items for w in written))
             upkeep.update(draft, users, items)
-        return list(map(ImportReport.of, batches, written))
+            summaries = [_summary(draft, batch, earlier) for batch in batches]
+        return list(map(ImportReport.of, batches, written, summaries))
 
     def remove_items(self, *ids: str) -> None:
         """Takes items out of the catalogue. Past activities on them still count."""
@@ -104,6 +110,13 @@ class Data(Base):
         """Rebuilds everybody's stored profile as of now, under the present settings."""
         with upkeep.writing(self.store, create=False) as draft:
             upkeep.refresh(draft)
+
+
+def _summary(snapshot: Snapshot, batch: Batch, earlier_interests: dict[str, set[str]]) -> ExportSummary | None:
+    if not batch.notes.restated:
+        return None
+    users, sources = zip(*batch.notes.restated, strict=True)
+    return summarise(snapshot, users[0], list(sources), earlier_interests[users[0]])
 
 
 def _opened(source: Any, limit: int) -> Any:

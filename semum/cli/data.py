@@ -10,6 +10,7 @@ import click
 
 from semum.cli.options import format_option, pass_semum, together
 from semum.cli.output import print_facts
+from semum.cli.sources import show_read, show_summary
 from semum.cli.terminal import counted, say
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ import_options = together(
     click.option(
         "--encoding", metavar="NAME", default="utf-8-sig", help="Of tables that are not UTF-8: cp1252, utf-16."
     ),
+    click.option("--account", metavar="ID", help="Your user number in a Stack Exchange dump."),
     format_option(),
 )
 
@@ -58,7 +60,8 @@ def load(semum: Semum, files: tuple[Path, ...]) -> None:
 def import_(semum: Semum, files: tuple[Path, ...], format: str, **options: Any) -> None:
     """Validate, link and store activities, items and follows.
 
-    Takes CSV, TSV, JSON, JSON Lines and RDF, also gzipped. All the files are stored, or none.
+    Takes CSV, TSV, JSON, JSON Lines and RDF, also gzipped; RSS and Atom; and, with --user, a personal export as
+    a zip, a folder or a single file. All the files are stored, or none.
     """
     show_report(semum.import_data(*files, **options), "Imported", format)
 
@@ -110,6 +113,7 @@ def show_report(report: ImportReport, verb: str, format: str) -> None:
         facts = asdict(report)
         print_facts(facts if format == "json" else {k: v for k, v in facts.items() if isinstance(v, int)}, format)
         return
+    show_read(report.read)
     kinds = [(report.activities, "activity", "activities"), (report.items, "item", ""), (report.follows, "follow", "")]
     sentences = [f"{verb} {', '.join(counted(*kind) for kind in kinds if kind[0]) or 'nothing'}"]
     sentences[0] += f" of {counted(report.people, 'person', 'people')}." if report.people and not report.items else "."
@@ -118,6 +122,8 @@ def show_report(report: ImportReport, verb: str, format: str) -> None:
     if report.unchanged:
         sentences.append(f"Stored already: {report.unchanged:,}.")
     click.echo(" ".join(sentences))
+    if report.summary:
+        show_summary(report.summary)
 
 
 COMMANDS = [init, kb, import_, validate, items, refresh, status]

@@ -1,7 +1,7 @@
 """Reads and validates everything that one import brings, before anything is written."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 from pathlib import PurePath
@@ -72,9 +72,7 @@ def prepare(snapshot: Snapshot, inputs: Iterable[Input | Iterable[Record]], opti
     """Raises `Refused` unless all of it is valid."""
     batch, faults, names = Batch(), _Faults(), snapshot.names
     room = snapshot.settings.limits.import_records
-    for input in inputs:
-        name = input.name if isinstance(input, Input) else "records"
-        records = _read(input, options, batch.notes, names) if isinstance(input, Input) else map(_tidy, input)
+    for name, records in _read(snapshot, inputs, options, batch.notes):
         count = 0
         for count, record in enumerate(progress.track(records, f"Reading {PurePath(name).name}"), 1):
             if count > room:
@@ -98,8 +96,24 @@ def prepare(snapshot: Snapshot, inputs: Iterable[Input | Iterable[Record]], opti
     return batch
 
 
-def _read(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
-    return read_rdf(input, options, notes, names) if syntax_of(input) else read_table(input, options, notes)
+def _read(
+    snapshot: Snapshot, inputs: Iterable[Input | Iterable[Record]], options: ReadOptions, notes: Notes
+) -> Iterator[tuple[str, Records]]:
+    """The name and records of each input. Exports are read last, and together."""
+    from semum.ingest.exports.reader import Exports  # a dozen readers, which only an import needs
+
+    with Exports(options, notes, snapshot.settings.limits) as exports:
+        for input in inputs:
+            if not isinstance(input, Input):
+                yield "records", map(_tidy, input)
+            elif exports.take(input):
+                continue
+            elif syntax_of(input):
+                yield input.name, read_rdf(input, options, notes, snapshot.names)
+            else:
+                yield input.name, read_table(input, options, notes)
+        if exports.names:
+            yield ", ".join(exports.names), exports.records()
 
 
 def _tidy(record: Record) -> Record:

@@ -5,8 +5,9 @@ import gzip
 import io
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path, PurePath
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
 from semum.errors import Fault, Refused, SemumError, TooLarge
 from semum.ingest.records import Input
@@ -21,20 +22,40 @@ def suffix(name: str) -> str:
 
 
 def from_file(path: Path, limit: int) -> Input:
+    raw = partial(path.open, "rb")
+    if path.is_dir():
+        return Input(str(path), partial(_refuse_folder, path), folder=path)
     try:
         if not path.is_file():  # a pipe can be read only once
-            with path.open("rb") as pipe:
+            with raw() as pipe:
                 return from_bytes(pipe.read(limit + 1), str(path), limit)
-        path.open("rb").close()
+        raw().close()
     except OSError as error:
         raise SemumError(f"Cannot read {path}: {error.strerror}.") from None
-    if path.stat().st_size > limit:
-        raise _too_large(str(path), limit)
-    return Input(str(path), lambda: io.BufferedReader(_Capped(path.open("rb"), str(path), limit), 2**16))
+    return from_opener(str(path), raw, limit, size=path.stat().st_size)
 
 
 def from_bytes(data: bytes, name: str, limit: int, media_type: str | None = None) -> Input:
-    return Input(name, lambda: io.BufferedReader(_Capped(io.BytesIO(data), name, limit), 2**16), media_type)
+    return from_opener(name, lambda: io.BytesIO(data), limit, media_type)
+
+
+def from_opener(name: str, raw: Callable[[], Any], limit: int, media_type: str | None = None, size: int = 0) -> Input:
+    """The size is checked on opening, since an archive may be larger than what is read from it."""
+
+    def open() -> BinaryIO:
+        if size > limit:
+            raise _too_large(name, limit)
+        return io.BufferedReader(_Capped(raw(), name, limit), 2**16)
+
+    return Input(name, open, media_type, raw)
+
+
+def with_limit(input: Input, limit: int) -> Input:
+    return from_opener(input.name, input.raw, limit, input.media_type) if input.raw else input
+
+
+def _refuse_folder(path: Path) -> NoReturn:
+    raise SemumError(f"{path} is a folder. Name the files in it.")
 
 
 def _too_large(name: str, limit: int) -> TooLarge:
@@ -44,7 +65,9 @@ def _too_large(name: str, limit: int) -> TooLarge:
 class _Capped(io.RawIOBase):
     def __init__(self, file: BinaryIO, name: str, limit: int) -> None:
         self._file, self._name, self._limit = file, name, limit
-        self._content = _DECOMPRESSORS.get(PurePath(name.lower()).suffix, lambda file: file)(file)
+        compression = ".gz" if file.read(3) == b"\x1f\x8b\x08" else PurePath(name.lower()).suffix
+        file.seek(0)
+        self._content = _DECOMPRESSORS.get(compression, lambda file: file)(file)
         self._size = 0
 
     def readable(self) -> bool:

@@ -1,9 +1,10 @@
 """What every reader yields. Readers settle spelling; the shapes decide what is valid."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from semum.errors import Fault
@@ -59,6 +60,8 @@ class Input:
     name: str
     open: Callable[[], BinaryIO]
     media_type: str | None = None
+    raw: Callable[[], BinaryIO] | None = None  # the bytes as they are, for archives
+    folder: Path | None = None  # which only an export can be
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class ReadOptions:
     date_order: Literal["dmy", "mdy"] | None = None
     decimal: Literal["point", "comma"] | None = None
     encoding: str = "utf-8-sig"
+    account: str | None = None  # whose posts to take from a Stack Exchange dump
 
 
 @dataclass
@@ -79,3 +83,5 @@ class Notes:
     read: Counter[str] = field(default_factory=Counter)  # by kind, such as "x post"
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     warnings: list[str] = field(default_factory=list)
+    # By user and source, the ids of an export's records. Stored activities with these ids give way to the import.
+    restated: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))

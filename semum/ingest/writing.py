@@ -11,6 +11,7 @@ from semum.errors import NotFound, did_you_mean
 from semum.ingest.batch import Batch, declares
 from semum.ingest.describe import activity_properties, context_properties, item_properties
 from semum.ingest.records import Activity, Item
+from semum.ingest.restating import remove_outdated
 from semum.linking.annotate import Annotator
 from semum.linking.keys import fold
 from semum.store import people
@@ -34,6 +35,7 @@ class Written:
 
 def write_batch(draft: Draft, batch: Batch) -> Written:
     writer = _Writer(draft)
+    writer.written.users |= remove_outdated(draft, batch)
     draft.add(writer.statements(batch))
     return writer.written
 
