@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from semum import progress
-from semum.cli import data, demo, knowledge, profiles, query, recommend
+from semum.cli import data, demo, knowledge, profiles, query, recommend, sources
 from semum.cli.terminal import Progress, printable, show_log
 from semum.errors import BadOption, SemumError
 
@@ -53,6 +53,7 @@ for _module in (
     profiles,
     query,
     recommend,
+    sources,
 ):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -56,7 +56,9 @@ def show_summary(summary: ExportSummary) -> None:
     user = printable(shlex.quote(summary.user))
     if summary.worded:
         share = summary.linked / summary.worded
-        click.echo(f"Linked to knowledge: {summary.linked:,} of {summary.worded:,} activities with words ({share:.0%}).")
+        click.echo(
+            f"Linked to knowledge: {summary.linked:,} of {summary.worded:,} activities with words ({share:.0%})."
+        )
     if summary.new_interests:
         click.echo(printable(f"Top new interests: {'; '.join(each.label for each in summary.new_interests)}"))
     if 2 * summary.linked < summary.worded:

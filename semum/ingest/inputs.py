@@ -27,7 +27,7 @@ def from_file(path: Path, limit: int) -> Input:
         return Input(str(path), partial(_refuse_folder, path), folder=path)
     try:
         if not path.is_file():  # a pipe can be read only once
-            with raw() as pipe:
+            with path.open("rb") as pipe:
                 return from_bytes(pipe.read(limit + 1), str(path), limit)
         raw().close()
     except OSError as error:

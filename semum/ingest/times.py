@@ -9,7 +9,7 @@ DATE_ORDERS = ("dmy", "mdy")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:length]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)}
+MONTHS = {name[:length]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)}
 # Abbreviations with two meanings (CST, IST, BST) are left out.
 _ZONE_HOURS = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
@@ -82,8 +82,8 @@ def _since_midnight(clock: re.Match[str]) -> timedelta:
 def _dates(text: str) -> dict[str, tuple[int, int, int]]:
     """Year, month and day under each date order. A year or month alone stands for its first day."""
     parts = re.findall(r"\d+|[^\d\s,./-]+", _NOISE.sub(" ", text))
-    months = [_MONTHS[part] for part in parts if part in _MONTHS]
-    match months, [part for part in parts if part not in _MONTHS]:
+    months = [MONTHS[part] for part in parts if part in MONTHS]
+    match months, [part for part in parts if part not in MONTHS]:
         case [month], [year] if len(year) == 4:
             date = (int(year), month, 1)
         case [month], [year, day] if len(year) == 4:

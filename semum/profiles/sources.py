@@ -48,7 +48,9 @@ def direct_interests(snapshot: Snapshot, user: str) -> set[str]:
     """As the stored profile has them."""
     names = snapshot.names
     graphs = names.profile(user), names.private_profile(user)
-    return {topic.value for graph in graphs for topic in snapshot.objects(names.person(user), FOAF.topic_interest, graph)}
+    return {
+        topic.value for graph in graphs for topic in snapshot.objects(names.person(user), FOAF.topic_interest, graph)
+    }
 
 
 def summarise(snapshot: Snapshot, user: str, sources: list[str], earlier_interests: set[str]) -> ExportSummary:

@@ -67,7 +67,9 @@ SAMPLES = {
         "tweets.csv": 'tweet_id,timestamp,text,expanded_urls\n"6","2012-05-01 09:00:00 +0000","Old #news",""\n',
     },
     "facebook": {
-        "activity/pages/pages_you_ve_liked.json": {"page_likes_v2": [{"name": garbled("Åsa à"), "timestamp": 16 * 10**8}]},
+        "activity/pages/pages_you_ve_liked.json": {
+            "page_likes_v2": [{"name": garbled("Åsa à"), "timestamp": 16 * 10**8}]
+        },
         "likes_and_reactions/pages.json": {"page_likes": [{"name": "Jazz", "timestamp": 15 * 10**8}]},
         "profile_information.json": {"profile_v2": {"religion": SECRET, "pages": [{"pages": ["Nina Simone"]}]}},
         "activity/posts/your_posts_1.json": [
@@ -86,7 +88,7 @@ SAMPLES = {
         "Skills.csv": 'Name\n"Plan, Do, Check"\nPottery\n',
         "Positions.csv": 'Company Name,Title,Description,Started On\nKilnworks,Potter,"Bowls\nand cups",Mar 2021\n',
         "Education.csv": "School Name,Start Date,Notes,Degree Name\nClay College,2014,On glazes,MA\n",
-        "Company Follows.csv": 'Notes:\n"Some, words."\n\nOrganization,Followed On\nTate,Tue Feb 06 08:00:00 UTC 2024\n',
+        "Company Follows.csv": 'Notes:\n"A, b."\n\nOrganization,Followed On\nTate,Tue Feb 06 08:00:00 UTC 2024\n',
         "Profile.csv": f"Address,Headline,Summary,Industry\n{SECRET},Potter,I throw pots.,Crafts\n",
         "Connections.csv": f"Name\n{SECRET}\n",
     },
@@ -146,7 +148,8 @@ SAMPLES = {
     },
     "goodreads": {
         "library.csv": BOOKS
-        + f'1,"Mort (Discworld, #4)",Terry  Pratchett,3,2023/06/11,2023/01/01,"comic-fantasy, owned",read,A<br/>B,{SECRET}\n'
+        + '1,"Mort (Discworld, #4)",Terry  Pratchett,3,2023/06/11,2023/01/01,"comic-fantasy, owned",read,'
+        + f"A<br/>B,{SECRET}\n"
         + f"2,{SECRET},Bo,2,,2023/01/02,,read,,\n3,Emma,Jane Austen,0,,2023/01/03,to-read,to-read,,\n"
     },
     "letterboxd": {

@@ -149,7 +149,7 @@ def test_a_table_with_an_exports_columns_stays_a_table(semum, file):
 
 def test_an_export_that_a_spreadsheet_saved_again(semum, file):
     books = BOOKS.replace(",", ";") + "1;Emma;Jane Austen;3;03/04/2023;;;read;;\n"
-    with pytest.raises(Refused, match="line 2, column Date Read.*--date-order"):
+    with pytest.raises(Refused, match=r"line 2, column Date Read.*--date-order"):
         read(semum, file("books.csv", books))
     (book, _) = read(semum, file("books.csv", books + "2;Mort;T;0;;23/04/2023;;read;;"))["goodreads"]
     assert book[:2] == ("2023-04-03 00:00:00", "Emma|Jane Austen")
@@ -179,7 +179,7 @@ def test_all_exports_make_one_profile_and_keep_their_secrets(semum, packed, cli)
         assert not [quad for quad in snapshot.rdf if SECRET in str(quad)]
     assert semum.status().items == 0
     assert {each.source for each in semum.sources("ada")} == set(SAMPLES)
-    assert {each.source for each in semum.why("ada", "Nina Simone").activities} == {"facebook", "spotify", "youtube"}
+    assert {each.source for each in semum.why("ada", "Nina Simone").evidence} == {"facebook", "spotify", "youtube"}
     assert set(labels(semum, source="spotify")) == {"Nina Simone", "Clay Talk"}
 
     published = semum.store.layout.current()
@@ -219,7 +219,9 @@ def test_a_source_weight_is_the_persons_own(semum, file, cli):
     assert labels(semum) == labels(semum, engine="sparql") == pytest.approx({"tea": 0.75, "jazz": 0.25})
     assert [each.weight for each in semum.profile("ada").interests] == pytest.approx([0.75, 0.25])
     assert [each.weight for each in semum.profile("bo").interests] == pytest.approx([0.5, 0.5])
-    assert cli(semum, "source-weight", "ada", "--format", "csv").stdout == "source,activities,weight\na,1,3.0\nb,1,1.0\n"
+    assert (
+        cli(semum, "source-weight", "ada", "--format", "csv").stdout == "source,activities,weight\na,1,3.0\nb,1,1.0\n"
+    )
     cli(semum, "source-weight", "ada", "a", "0")
     assert labels(semum) == {"jazz": 1}
     cli(semum, "source-weight", "ada", "a", "--reset")

@@ -116,7 +116,7 @@ def _decompressed(content: bytes) -> gzip.GzipFile:
 
 
 def _path(name: str) -> str:
-    return normalize("NFC", name.replace("\\", "/")).removeprefix("./")
+    return normalize("NFC", name.replace("\\", "/")).removeprefix("./").lstrip("/")
 
 
 def _member(path: str, size: int, name: str, open: Callable[[], Any], limits: Limits) -> Member:

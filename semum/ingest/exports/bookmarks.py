@@ -12,7 +12,16 @@ from semum.ingest.exports.words import comma_list, moment, paragraphs, public_li
 # Browsers mark most folders of their own with an attribute. Safari and imported folders go by name alone.
 _OWN_ATTRIBUTES = {"personal_toolbar_folder", "unfiled_bookmarks_folder", "id"}
 _OWN_NAMES = {"favorites", "favourites", "favoriten", "favoris", "favoritos", "preferiti", "reading list", "new folder"}
-_OWN_WORDS = ("bookmark", "lesezeichen", "marque-pages", "marcadores", "segnalibri", "bladwijzer", "imported", "mozilla")
+_OWN_WORDS = (
+    "bookmark",
+    "lesezeichen",
+    "marque-pages",
+    "marcadores",
+    "segnalibri",
+    "bladwijzer",
+    "imported",
+    "mozilla",
+)
 
 
 @dataclass
@@ -70,7 +79,9 @@ def read(export: Export) -> Iterator[Evidence]:
         try:
             parser.feed(export.content(file).decode(export.options.encoding))
         except UnicodeError:
-            raise Refused([Fault("The file is not UTF-8. Name its encoding, as in --encoding cp1252.", file.name)]) from None
+            raise Refused(
+                [Fault("The file is not UTF-8. Name its encoding, as in --encoding cp1252.", file.name)]
+            ) from None
         parser.close()
         for entry in parser.bookmarks:
             if link := public_link(address := entry.attributes.get("href", "")):

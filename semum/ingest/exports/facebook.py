@@ -76,7 +76,10 @@ def _mended(text: str) -> str:
         return text
 
 
-_LIKES, _POSTS = "pages_you.ve_liked|likes_and_reactions/pages", r"your_posts(?:__check_ins__photos_and_videos)?(?:_\d+)?"
+_LIKES, _POSTS = (
+    "pages_you.ve_liked|likes_and_reactions/pages",
+    r"your_posts(?:__check_ins__photos_and_videos)?(?:_\d+)?",
+)
 
 SERVICE = Service(
     "facebook",
@@ -84,7 +87,8 @@ SERVICE = Service(
         "likes": Signature(rf"(?:{_LIKES})\.json", r'^\{\s*"page_likes(?:_v2)?"'),
         "profile": Signature(r"profile_information\.json", r'^\{\s*"profile(?:_v2)?"\s*:\s*\{'),
         "posts": Signature(
-            rf"{_POSTS}\.json", r'^(?:\{\s*"status_updates|(?=[\s\S]*?"timestamp"\s*:\s*\d)[\[{][\s\S]*?"(?:data|attachments|label_values)"\s*:\s*\[)'
+            rf"{_POSTS}\.json",
+            r'^(?:\{\s*"status_updates|(?=[\s\S]*?"timestamp"\s*:\s*\d)[\[{][\s\S]*?"(?:data|attachments|label_values)"\s*:\s*\[)',
         ),
         "html": Signature(
             rf"(?:{_LIKES}|{_POSTS}|profile_information|your_facebook_activity/.*)\.html",

@@ -16,7 +16,9 @@ def read(export: Export) -> Iterator[Item]:
         # Given a string, feedparser would open it as an address or a path.
         feed = feedparser.parse(io.BytesIO(export.content(file)), sanitize_html=False, resolve_relative_uris=False)
         if feed.bozo:
-            export.notes.warnings.append(f"{file.name} is not well-formed; the {len(feed.entries):,} entries found were read.")
+            export.notes.warnings.append(
+                f"{file.name} is not well-formed; the {len(feed.entries):,} entries found were read."
+            )
         for entry in feed.entries:
             title, summary = _words(entry.get("title_detail")), _words(entry.get("summary_detail"))
             content = [_words(part) for part in entry.get("content", ())]

@@ -9,7 +9,9 @@ from semum.ingest.exports.words import comma_list, paragraphs, plain, unslugged
 
 _SERIES = re.compile(r" \([^()]*#[\d.-]+\)$")
 _GIVEN_UP = {"dnf", "did-not-finish", "abandoned", "gave-up"}
-_NO_SUBJECT = re.compile(r"(?:to-)?(?:re-?)?read|currently-reading|favou?rites|owned|wish-?list|kindle|e?books?|.*\d{4}")
+_NO_SUBJECT = re.compile(
+    r"(?:to-)?(?:re-?)?read|currently-reading|favou?rites|owned|wish-?list|kindle|e?books?|.*\d{4}"
+)
 
 
 def read(export: Export) -> Iterator[Evidence]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
+from posixpath import commonpath, dirname
 from typing import NamedTuple
 
 from semum.ingest.exports import (
@@ -77,7 +77,7 @@ def recognise_members(members: list[Member], encoding: str, notes: Notes) -> Ite
                 yield sort, member
             elif not _EMPTY.fullmatch(start):
                 notes.warnings.append(f"{member.input.name} was not read: it is {UNKNOWN_LAYOUT}.")
-    root = commonprefix([member.path for member in members]).rpartition("/")[0]
+    root = commonpath([dirname(member.path) for member in members] or [""])
     for member in unnamed:
         near_the_top = member.path.removeprefix(root).strip("/").count("/") <= 1
         opened = not whole_archive and near_the_top and _may_be_loose(member.path.removeprefix(root))

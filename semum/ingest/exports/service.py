@@ -40,7 +40,9 @@ class Signature(NamedTuple):
         if self.start:
             return bool(re.search(self.start, start))
         wanted = {column.lower() for column in self.columns}
-        headers = [{cell.strip(' "') for cell in re.split("[,;\t]", line)} - {""} for line in start.lower().splitlines()[:8]]
+        headers = [
+            {cell.strip(' "') for cell in re.split("[,;\t]", line)} - {""} for line in start.lower().splitlines()[:8]
+        ]
         if len(wanted) == 1:  # a lone column proves little, unless it is all there is
             return wanted in headers[:1] or (wanted in headers and headers[0] == {"notes:"})
         return bool(wanted) and any(wanted <= header for header in headers)

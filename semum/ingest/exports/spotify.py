@@ -64,7 +64,9 @@ SERVICE = Service(
     "spotify",
     {
         "recent": Signature(r"StreamingHistory\w*\.json", r'(?s)^\[(?=.*?"endTime").*"msPlayed"\s*:'),
-        "extended": Signature(r"(?:Streaming_History_Audio[\w-]*|endsong\w*)\.json", r'(?s)^\[(?=.*?"ts").*"ms_played"\s*:'),
+        "extended": Signature(
+            r"(?:Streaming_History_Audio[\w-]*|endsong\w*)\.json", r'(?s)^\[(?=.*?"ts").*"ms_played"\s*:'
+        ),
     },
     read,
     {"play": 0.1},

@@ -55,7 +55,9 @@ def _dump(file: Input, account: str | None) -> Iterator[Evidence]:
             "on that site, as in /users/42/."
         )
     owned = f' OwnerUserId="{account}"'.encode()
-    posts = [_parsed(file, row) for rows in _chunks(file) if owned in rows for row in rows.split(b"<row") if owned in row]
+    posts = [
+        _parsed(file, row) for rows in _chunks(file) if owned in rows for row in rows.split(b"<row") if owned in row
+    ]
     if not posts:
         raise BadOption(f"{file.name} has no post by account {account!r}. The number differs from site to site.")
     wanted = {post["ParentId"].encode() for post in posts if "ParentId" in post}

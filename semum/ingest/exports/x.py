@@ -11,9 +11,9 @@ from msgspec import Struct
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
 from semum.ingest.exports.service import Evidence, Service, Signature
 from semum.ingest.exports.words import hashtags, moment
+from semum.ingest.times import MONTHS
 
 _FOUNDED = datetime(2006, 1, 1, tzinfo=UTC)
-_MONTHS = {name: f"{number:02}" for number, name in enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1)}  # noqa: SIM905
 _STUB = re.compile(r"https?://t\.co/\w+")
 _GONE = re.compile(r"\{learnmore\}\s*$")  # ends X's notice in place of a post that is deleted or hidden
 
@@ -111,10 +111,10 @@ def _expanded(text: str, links: dict[str, str]) -> str:
 
 
 def _time(text: str) -> datetime | None:
-    """`Sat Sep 14 21:05:33 +0000 2024`, read ten times faster than any spelling can be."""
-    with suppress(ValueError, KeyError):
+    """`Sat Sep 14 21:05:33 +0000 2024`, without the cost of trying every spelling."""
+    with suppress(ValueError, KeyError, OverflowError):
         _, month, day, clock, zone, year = text.split()
-        return datetime.fromisoformat(f"{year}-{_MONTHS[month]}-{day}T{clock}{zone}").astimezone(UTC)
+        return datetime.fromisoformat(f"{year}-{MONTHS[month.lower()]:02}-{day}T{clock}{zone}").astimezone(UTC)
     return moment(text)
 
 

@@ -62,7 +62,9 @@ def read(export: Export) -> Iterator[Evidence]:
         if len(row.cells) < 3:
             export.skip(UNKNOWN_LAYOUT)
         else:
-            yield Evidence("follow", row["Channel Id"] or row.cells[0], None, (_channel(row["Channel Title"] or row.cells[2]),))
+            yield Evidence(
+                "follow", row["Channel Id"] or row.cells[0], None, (_channel(row["Channel Title"] or row.cells[2]),)
+            )
 
 
 def _channel(name: str) -> str:
