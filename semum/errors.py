@@ -19,6 +19,26 @@ class NotFound(SemumError):
     """The store has no such person, item, source or concept."""
 
 
+class UnknownPerson(NotFound):
+    """The `hint` may name other people, so only the admin gets it."""
+
+    def __init__(self, user: str, hint: str = "") -> None:
+        super().__init__(user, hint)
+        self.user = user
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"There is no person {self.user!r}.{self.hint}"
+
+
+class Forbidden(SemumError):
+    """The caller may not do this."""
+
+
+class Overloaded(SemumError):
+    """Work ran past its time or memory, or found no free worker."""
+
+
 class TooLarge(SemumError):
     """Input is past a stated limit."""
 

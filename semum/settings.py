@@ -14,6 +14,7 @@ Count = Annotated[int, Meta(ge=1)]
 Size = Annotated[int, Meta(ge=0, le=10**9)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 DomainCount = Annotated[int, Meta(ge=1, le=40)]
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 SourceWeight = Annotated[float, Meta(ge=0, le=1e12)]
 
 
@@ -87,6 +88,19 @@ class Limits(Section, frozen=True):
     knowledge_graphs: Annotated[Count, Meta(description="Named graphs of knowledge in a store")] = 1000
 
 
+class Server(Section, frozen=True):
+    """`semum serve`, and the app under any other WSGI server."""
+
+    query_timeout: Annotated[Seconds, Meta(description="Seconds for one query. `SEMUM_QUERY_TIMEOUT` wins")] = 30.0
+    query_memory_bytes: Annotated[int, Meta(ge=2**28, description="Memory of one query's worker process")] = 2**30
+    query_workers: Annotated[Count, Meta(description="Queries at once. Anonymous callers get half")] = 16
+    result_bytes: Annotated[Count, Meta(description="Size of one query's result")] = 64 * 2**20
+    upload_bytes: Annotated[Count, Meta(description="Size of one import over HTTP, also decompressed")] = 256 * 2**20
+    request_bytes: Annotated[Count, Meta(description="Size of any other request body")] = 8 * 2**20
+    threads: Annotated[Count, Meta(description="Requests that `semum serve` handles at once")] = 64
+    hosts: Annotated[tuple[str, ...], Meta(description="Host names to answer to, besides the base's")] = ()
+
+
 class Settings(Section, frozen=True):
     """The whole settings file."""
 
@@ -96,6 +110,7 @@ class Settings(Section, frozen=True):
     domains: dict[str, Domain] = field(default_factory=dict)
     profiles: Profiles = Profiles()
     limits: Limits = Limits()
+    server: Server = Server()
 
 
 def read_settings(path: Path) -> Settings:

@@ -2,7 +2,7 @@
 
 from pyoxigraph import Literal, NamedNode, Quad
 
-from semum.errors import NotFound, did_you_mean
+from semum.errors import NotFound, UnknownPerson, did_you_mean
 from semum.store.snapshot import Snapshot, Statement
 from semum.store.vocabulary import RDF, SU
 
@@ -18,7 +18,7 @@ def is_known(snapshot: Snapshot, user: str) -> bool:
 def require(snapshot: Snapshot, user: str, source: str | None = None) -> None:
     """The message names other people, so it is not for callers who may not see them."""
     if not is_known(snapshot, user):
-        raise NotFound(f"There is no person {user!r}.{did_you_mean(user, everyone(snapshot))}")
+        raise UnknownPerson(user, did_you_mean(user, everyone(snapshot)))
     if source is not None and source not in (sources := partial_profiles(snapshot, user)):
         raise NotFound(f"{user!r} has no source {source!r}. Their sources are: {', '.join(sorted(sources)) or 'none'}.")
 
