@@ -37,7 +37,7 @@ class Model:
         """Extended, weighted, and scaled to sum 1. Pass the people's `frequencies` if you have them."""
         direct = self.frequencies(users) if frequencies is None else frequencies
         extended = self.index.edges.extended(direct, self.plan.extend)
-        muted = self._muted(users)
+        muted = self.muted(users)
         rows = [self._weighted(*row(extended, number), muted.get(user)) for number, user in enumerate(users)]
         return stacked(rows, extended.shape[1])
 
@@ -72,7 +72,7 @@ class Model:
         kept = weights > 0
         return topics[kept], weights[kept] / weights.sum()
 
-    def _muted(self, users: Sequence[str]) -> dict[str, list[int]]:
+    def muted(self, users: Sequence[str]) -> dict[str, list[int]]:
         names, muted = self.snapshot.names, dict[str, list[int]]()
         for person, topic in self.snapshot.select("profile/muted", user=map(names.person, users)):
             if (number := self.index.concepts.number(topic.value)) is not None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from semum.profiles.index.acts import key
 from semum.profiles.index.concepts import Concepts
 from semum.profiles.sparse import padded, stacked
 from semum.store.snapshot import Snapshot
@@ -19,6 +20,7 @@ class Catalogue:
     ids: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     topics: csr_array = field(default_factory=lambda: csr_array((0, 0)))
+    keys: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int64))  # of each id, and each description
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -36,11 +38,20 @@ class Catalogue:
         for item, topic in snapshot.select("recommend/item_topics", item=items):
             topics[item].append(concepts.add(topic.value))
         found = list(snapshot.select("recommend/catalogue", item=items))
-        rows = [(np.array(sorted(topics[item]), np.int32), np.ones(len(topics[item]))) for item, _, _ in found]
+        rows = [(np.array(sorted(topics[item]), np.int32), np.ones(len(topics[item]))) for item, *_ in found]
+        keys = [
+            (key(id.value), key(repr((label, text, sorted(concepts[topic] for topic in topics[item])))))
+            for item, id, label, text in found
+        ]
 
-        ids = self.ids + [id.value for _, id, _ in found]
-        labels = self.labels + [(label or id).value for _, id, label in found]
+        ids = self.ids + [id.value for _, id, *_ in found]
+        labels = self.labels + [(label or id).value for _, id, label, _ in found]
         matrix = vstack([padded(self.topics, len(self.ids), len(concepts)), stacked(rows, len(concepts))], "csr")
         kept = [] if changed is None else [number for number, id in enumerate(self.ids) if id not in changed]
         order = sorted([*kept, *range(len(self.ids), len(ids))], key=ids.__getitem__)
-        return Catalogue([ids[number] for number in order], [labels[number] for number in order], matrix[order])
+        return Catalogue(
+            [ids[number] for number in order],
+            [labels[number] for number in order],
+            matrix[order],
+            np.vstack([self.keys, np.array(keys, np.int64).reshape(-1, 2)])[order],
+        )

@@ -30,6 +30,7 @@ class Holding(msgspec.Struct, array_like=True, frozen=True):
     packed: bytes = b""
     since: float = -math.inf
     until: float = math.inf
+    acts: bytes = b""  # only in the index
 
     @property
     def entries(self) -> NDArray[Any]:

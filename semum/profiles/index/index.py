@@ -5,6 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
+from semum.profiles.index.acts import read_acts
 from semum.profiles.index.catalogue import Catalogue
 from semum.profiles.index.concepts import Concepts, Iris
 from semum.profiles.index.edges import Edges
@@ -15,7 +18,7 @@ from semum.store.derived import Derived
 from semum.store.names import digest
 from semum.store.snapshot import Draft, Snapshot
 
-VERSION = 2
+VERSION = 3
 RECENT_CONCEPTS = 2000  # past these sizes, a recent part is joined to the settled one
 RECENT_BYTES = 2**19
 
@@ -84,13 +87,13 @@ class Index:
     def _patched(self, plan: Plan, users: Collection[str], items: Collection[str]) -> "Index":
         concepts = self.concepts.copy()
         catalogue = self.catalogue.updated(plan.snapshot, concepts, items) if items else self.catalogue
-        fresh = read_holdings(plan, sorted(users), concepts.add)
+        fresh = _read_people(plan, sorted(users), concepts)
         before, after = (
             Counts.of(holdings, self.edges, plan, len(concepts))
             for holdings in (map(self.holding, users), fresh.values())
         )
         settled, recent = self.settled_holdings, self.recent_holdings | fresh
-        if sum(len(holding.packed) + 50 for holding in recent.values()) > RECENT_BYTES:
+        if sum(len(holding.packed) + len(holding.acts) + 50 for holding in recent.values()) > RECENT_BYTES:
             settled, recent = settled | recent, {}
         if len(concepts.recent.iris) > RECENT_CONCEPTS:
             concepts = concepts.joined()
@@ -102,7 +105,7 @@ class Index:
         edges = Edges.read(snapshot, concepts)
         catalogue = Catalogue().updated(snapshot, concepts, None)
         plan = Plan(snapshot, Strategy())
-        holdings = read_holdings(plan, people.everyone(snapshot), concepts.add)
+        holdings = _read_people(plan, people.everyone(snapshot), concepts)
         counts = Counts.of(holdings.values(), edges, plan, len(concepts))
         return cls(concepts.joined(), edges, catalogue, holdings, {}, counts)
 
@@ -128,6 +131,11 @@ class Index:
         for name, part in zip(_PARTS, self._parts(), strict=True):
             if not any(part is other for other in saved):
                 derived.save(f"{folder}/{name}", part)
+
+
+def _read_people(plan: Plan, users: list[str], concepts: Concepts) -> dict[str, Holding]:
+    acts = read_acts(plan, users)
+    return {user: replace(own, acts=acts[user]) for user, own in read_holdings(plan, users, concepts.add).items()}
 
 
 def _folder(snapshot: Snapshot) -> str:

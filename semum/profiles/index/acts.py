@@ -1,0 +1,25 @@
+"""Person to item: when each person acted on which item, and with what weight."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from hashlib import blake2b
+
+import numpy as np
+
+from semum.profiles.strategy import Plan
+
+ACT = np.dtype([("item", "<i8"), ("epoch", "<f8"), ("weight", "<f4")])
+
+
+def key(text: str) -> int:
+    """A number for an id or a description that is the same in every snapshot."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def read_acts(plan: Plan, users: Iterable[str]) -> dict[str, bytes]:
+    """Each person's activities on items, at whatever time, packed as `ACT`."""
+    names, acts = plan.snapshot.names, defaultdict(list)
+    people = {names.person(user): user for user in users}
+    for person, item, epoch, weight in plan.snapshot.select("profile/acts", **plan.arguments, user=people):
+        acts[person].append((key(names.id_of(item.value)), float(epoch.value), min(float(weight.value), 1e30)))
+    return {user: np.array(sorted(acts[person]), ACT).tobytes() for person, user in people.items()}
