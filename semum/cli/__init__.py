@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from semum import progress
-from semum.cli import data, demo, knowledge, profiles, query, recommend, sources
+from semum.cli import data, demo, evaluate, knowledge, profiles, query, recommend, sources
 from semum.cli.terminal import Progress, printable, show_log
 from semum.errors import BadOption, SemumError
 
@@ -49,6 +49,7 @@ def main(context: click.Context, store: Path) -> None:
 for _module in (
     data,
     demo,
+    evaluate,
     knowledge,
     profiles,
     query,
