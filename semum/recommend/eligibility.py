@@ -24,7 +24,7 @@ def excluded(model: Model, users: Sequence[str]) -> list[list[int]]:
     """For each person, the items that they have acted on or muted."""
     names, positions = model.snapshot.names, model.index.catalogue.positions
     barred: dict[object, list[int]] = {names.person(user): [] for user in users}
-    for person, id in model.snapshot.select("recommend/excluded", **model.plan.arguments, user=barred):
-        if id.value in positions:
-            barred[person].append(positions[id.value])
+    for person, item in model.snapshot.select("recommend/excluded", **model.plan.arguments, user=barred):
+        if (position := positions.get(names.id_of(item.value))) is not None:
+            barred[person].append(position)
     return [barred[names.person(user)] for user in users]

@@ -35,6 +35,7 @@ def last_part(iri: str) -> str:
     return unquote(title).removeprefix("Category:").replace("_", " ")
 
 
+@lru_cache(maxsize=2**12)
 def _segment(id: str) -> str:
     return quote(id, safe="") if id.strip(".") else id.replace(".", "%2E")
 

@@ -36,15 +36,11 @@ _TOKEN = re.compile(
 )
 
 
-def _on_doubles(function: Callable[..., float]) -> Callable[..., Literal]:
-    return lambda *numbers: Literal(function(*[float(number.value) for number in numbers]))
-
-
 FUNCTIONS: dict[NamedNode, Callable[..., Any]] = {
-    MATH.exp: _on_doubles(math.exp),
-    MATH.log: _on_doubles(math.log),
-    MATH.pow: _on_doubles(math.pow),
-    MATH.sqrt: _on_doubles(math.sqrt),
+    MATH.exp: lambda x: Literal(math.exp(float(x.value))),
+    MATH.log: lambda x: Literal(math.log(float(x.value))),
+    MATH.pow: lambda x, y: Literal(math.pow(float(x.value), float(y.value))),
+    MATH.sqrt: lambda x: Literal(math.sqrt(float(x.value))),
 }
 
 
