@@ -77,6 +77,26 @@ class Profiles(Section, frozen=True):
     languages: Annotated[tuple[str, ...], Meta(description="Languages of labels, best first")] = ("en", "mul")
 
 
+class SearchSettings(Section, frozen=True):
+    """Tailoring and re-ranking. All but the first three and the last belong to the method `auto`."""
+
+    eccentricity: Annotated[Share, Meta(description="What a cluster must reach for its q to be chosen")] = 0.3
+    dwell_seconds: Annotated[tuple[Positive, Positive], Meta(description="Where grades 1 and 2 start")] = (10, 30)
+    dwell_yandex: Annotated[tuple[Positive, Positive], Meta(description="The same, in Yandex's units")] = (50, 400)
+    click_lift: Annotated[SourceWeight, Meta(description="How many skips one satisfied click makes up for")] = 4.0
+    same_query: Annotated[SourceWeight, Meta(description="Weight of evidence from the very same query")] = 3.0
+    other_tasks: Annotated[Share, Meta(description="Weight of a page's evidence from unrelated searches")] = 0.25
+    same_site: Annotated[Share, Meta(description="Weight of evidence from other pages of a site")] = 0.5
+    seen_factor: Annotated[Positive, Meta(description="Multiplies what the session has opened already")] = 0.5
+    interest_lift: Annotated[SourceWeight, Meta(description="What a title about the top interest adds to 1")] = 2.0
+    least_interest: Annotated[Positive, Meta(description="Share of the top interest that a title must reach")] = 0.05
+    max_results: Annotated[Count, Meta(description="Results in one request")] = 1000
+
+    def __post_init__(self) -> None:
+        if any(first > second for first, second in (self.dwell_seconds, self.dwell_yandex)):
+            raise ValueError("Give the dwell time of grade 1 before the longer one of grade 2")
+
+
 class Limits(Section, frozen=True):
     """Input past these is refused."""
 
@@ -109,6 +129,7 @@ class Settings(Section, frozen=True):
     knowledge: Knowledge = Knowledge()
     domains: dict[str, Domain] = field(default_factory=dict)
     profiles: Profiles = Profiles()
+    search: SearchSettings = SearchSettings()
     limits: Limits = Limits()
     server: Server = Server()
 

@@ -35,6 +35,7 @@ class ImportReport:
     activities: int
     items: int
     follows: int
+    sessions: int
     people: int
     merged: int
     unchanged: int
@@ -45,10 +46,11 @@ class ImportReport:
 
     @classmethod
     def of(cls, batch: Batch, written: Written | None = None, summary: ExportSummary | None = None) -> "ImportReport":
-        activities, follows = (sum(map(len, filed.values())) for filed in (batch.activities, batch.follows))
+        by_kind = batch.activities, batch.follows, batch.sessions
+        activities, follows, sessions = (sum(map(len, filed.values())) for filed in by_kind)
         notes, items = batch.notes, len(batch.items)
-        unchanged = activities + follows + items - written.records if written else 0
-        counts = activities, items, follows, len(batch.users), batch.merged, unchanged
+        unchanged = activities + follows + sessions + items - written.records if written else 0
+        counts = activities, items, follows, sessions, len(batch.users), batch.merged, unchanged
         return cls(*counts, dict(notes.read), dict(notes.skipped), notes.warnings, summary)
 
 

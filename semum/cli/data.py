@@ -60,8 +60,8 @@ def load(semum: Semum, files: tuple[Path, ...]) -> None:
 def import_(semum: Semum, files: tuple[Path, ...], format: str, **options: Any) -> None:
     """Validate, link and store activities, items and follows.
 
-    Takes CSV, TSV, JSON, JSON Lines and RDF, also gzipped; RSS and Atom; and, with --user, a personal export as
-    a zip, a folder or a single file. All the files are stored, or none.
+    Takes CSV, TSV, JSON, JSON Lines and RDF, also gzipped; RSS and Atom; search logs; and, with --user, a personal
+    export as a zip, a folder or a single file. All the files are stored, or none.
     """
     show_report(semum.import_data(*files, **options), "Imported", format)
 
@@ -115,6 +115,7 @@ def show_report(report: ImportReport, verb: str, format: str) -> None:
         return
     show_read(report.read)
     kinds = [(report.activities, "activity", "activities"), (report.items, "item", ""), (report.follows, "follow", "")]
+    kinds.append((report.sessions, "search session", ""))
     sentences = [f"{verb} {', '.join(counted(*kind) for kind in kinds if kind[0]) or 'nothing'}"]
     sentences[0] += f" of {counted(report.people, 'person', 'people')}." if report.people and not report.items else "."
     if report.merged:

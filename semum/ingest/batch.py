@@ -14,6 +14,9 @@ from semum.ingest.rdf import read_rdf
 from semum.ingest.rdf_syntax import syntax_of
 from semum.ingest.records import Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
 from semum.ingest.screen import screen
+from semum.ingest.searchlogs import is_search_log, read_search_log
+from semum.ingest.sessions import Session
+from semum.ingest.simplices import simplices
 from semum.ingest.tables import read_table
 from semum.store.names import Names, digest
 from semum.store.snapshot import Snapshot
@@ -22,10 +25,11 @@ from semum.store.vocabulary import expand
 
 @dataclass
 class Batch:
-    """Valid records. Activities and follows are filed by user and source, activities also by their identity."""
+    """Valid records. All but items are filed by user and source, activities and sessions also by their identity."""
 
     activities: dict[tuple[str, str], dict[str, Activity]] = field(default_factory=lambda: defaultdict(dict))
     follows: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    sessions: dict[tuple[str, str], dict[str, Session]] = field(default_factory=lambda: defaultdict(dict))
     items: dict[str, Item] = field(default_factory=dict)
     merged: int = 0
     notes: Notes = field(default_factory=Notes)
@@ -33,7 +37,7 @@ class Batch:
     @property
     def users(self) -> set[str]:
         """The people whose data this is."""
-        return {user for user, _ in [*self.activities, *self.follows]}
+        return {user for user, _ in [*self.activities, *self.follows, *self.sessions]}
 
     def add(self, record: Record) -> None:
         """Of records with one identity, the last stands."""
@@ -44,6 +48,10 @@ class Batch:
                 key = identity(activity)
                 self.merged += key in filed
                 filed[key] = activity
+        elif isinstance(record, Session):
+            sessions = self.sessions[record.user, record.source]
+            self.merged += record.id in sessions
+            sessions[record.id] = sessions[record.id].updated(record) if record.id in sessions else record
         elif isinstance(record, Follow):
             self.merged += record.follows in self.follows[record.user, record.source]
             self.follows[record.user, record.source].add(record.follows)
@@ -106,6 +114,8 @@ def _read(
         for input in inputs:
             if not isinstance(input, Input):
                 yield "records", map(_tidy, input)
+            elif not input.folder and is_search_log(input, options):
+                yield input.name, read_search_log(input, options, notes)
             elif exports.take(input):
                 continue
             elif syntax_of(input):
@@ -118,7 +128,7 @@ def _read(
 
 def _tidy(record: Record) -> Record:
     """A record from a program, as a reader would yield it."""
-    if isinstance(record, Follow):
+    if isinstance(record, Follow | Session):
         return record
     topics, keywords = ([each] if isinstance(each, str) else each for each in (record.topics, record.keywords))
     record = record._replace(
@@ -145,17 +155,18 @@ class _Faults:
     def check(self, names: Names, record: Record, file: str) -> bool:
         """Whether the record is valid, and no fault came before it."""
         try:
-            node, properties = describe(names, record)
+            nodes = [*simplices(names, record)] if isinstance(record, Session) else [describe(names, record)]
         except ValueError as error:
             self.add(Fault(f"This cannot be written as RDF: {error}", file, record.line))
             return False
-        count = self._screen.count(node, properties)
-        if count and len(self.first) < FAULTS_SHOWN:
-            self.first += [
-                replace(fault, file=file, line=record.line) for fault in self._screen.faults(node, properties)
-            ]
-        self.count += count
-        for topic in () if isinstance(record, Follow) else record.topics:
+        for node, properties in nodes:
+            count = self._screen.count(node, properties)
+            if count and len(self.first) < FAULTS_SHOWN:
+                self.first += [
+                    replace(fault, file=file, line=record.line) for fault in self._screen.faults(node, properties)
+                ]
+            self.count += count
+        for topic in () if isinstance(record, Follow | Session) else record.topics:
             if names.is_ours(topic) and not names.is_local_concept(topic):
                 message = "A topic is a concept, not one of the store's own people, items or terms."
                 self.add(Fault(message, file, record.line, "topic", topic))

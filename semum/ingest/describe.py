@@ -2,7 +2,7 @@
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from semum.ingest.records import Activity, Follow, Item, Record
+from semum.ingest.records import Activity, Follow, Item
 from semum.ingest.screen import Node, Properties
 from semum.store.names import Names
 from semum.store.vocabulary import RDF, RDFS, SU, time_literal
@@ -10,7 +10,7 @@ from semum.store.vocabulary import RDF, RDFS, SU, time_literal
 _UNNAMED = BlankNode("record")
 
 
-def describe(names: Names, record: Record) -> tuple[Node, Properties]:
+def describe(names: Names, record: Activity | Item | Follow) -> tuple[Node, Properties]:
     """What a record lacks is left out, for the shapes to report."""
     if isinstance(record, Activity):
         return _UNNAMED, activity_properties(names, record)

@@ -9,15 +9,15 @@ from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from semum.errors import Fault
+from semum.errors import Fault, Refused
 from semum.ingest.context import Context
 from semum.ingest.rdf_syntax import parse_rdf
 from semum.ingest.records import DEFAULT_SOURCE, Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
 from semum.ingest.screen import Node, Properties, screen
+from semum.ingest.sessions import SEARCH_SOURCE
+from semum.ingest.simplices import Description, assemble
 from semum.store.names import Names
 from semum.store.vocabulary import FOAF, PROV, RDF, RDFS, SIOC, SU, shorten
-
-Description = dict[NamedNode, list[Any]]
 
 _DERIVED_TYPES = {SU.Interest, SU.Link, SU.Profile, SU.PartialProfile, SU.Store, SU.Source, SU.LocalConcept}
 _DERIVED_PROPERTIES = {SU.linkedTopic, SU.link, SU.epoch, SU.declares, SU.interest, FOAF.topic_interest}
@@ -27,6 +27,7 @@ _BORROWED_PROPERTIES = {RDF.type, RDFS.label, SIOC.follows, PROV.wasDerivedFrom}
 def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
     nodes, ignored = _nodes(input, names), Counter[str]()
     contexts = _contexts(nodes)
+    yield from _sessions(nodes, input.name, options, names)
     for node, description in nodes.items():
         if _DERIVED_TYPES.intersection(description[RDF.type]) or node in contexts:
             continue
@@ -68,6 +69,36 @@ def _nodes(input: Input, names: Names) -> dict[Node, Description]:
         if name not in _DERIVED_PROPERTIES:
             nodes[moved(subject)][name].append(moved(value))
     return nodes
+
+
+def _sessions(nodes: dict[Node, Description], file: str, options: ReadOptions, names: Names) -> Records:
+    """Takes the sessions and their parts out of `nodes`. The levels above them are derived."""
+
+    def take(node: Node) -> Description:
+        found = nodes.pop(node, {})
+        own = {name: values for name, values in found.items() if name == RDF.type or name.value.startswith(SU.iri)}
+        properties: Properties = [(name, value) for name, values in own.items() for value in values]
+        if screen().count(node, properties):
+            raise Refused(screen().faults(node, properties))
+        return defaultdict(list, own)
+
+    sessions = [node for node, each in nodes.items() if each.get(SU.searcher) or SU.Session in each[RDF.type]]
+    for node in sessions:
+        if node not in nodes:  # it was named as a part of another session, which is reported there
+            continue
+        nodes[node].setdefault(SU.searcher, [names.person(options.user)] if options.user else [])
+        nodes[node].setdefault(SU.loggedBy, [names.source(options.source or SEARCH_SOURCE)])
+        try:
+            session = take(node)
+            user, source = session[SU.searcher][0], session[SU.loggedBy][0]
+            yield assemble(session, take, _id(user, names.person, names), _id(source, names.source, names))
+        except Refused as refusal:
+            yield from (replace(fault, file=file) for fault in refusal.faults)
+        except ValueError as error:
+            yield Fault(str(error), file, node=node.value)
+    for description in nodes.values() if sessions else ():
+        for name in SU.member, SU.level, SU.fingerprint:
+            description.pop(name, None)
 
 
 def _contexts(nodes: dict[Node, Description]) -> dict[Node, Context]:

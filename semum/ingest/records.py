@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from semum.errors import Fault
+from semum.ingest.sessions import Session
 
 DEFAULT_SOURCE = "import"
 CONTEXT_DIMENSIONS = ("location", "time_of_day", "weather", "company")
@@ -49,7 +50,7 @@ class Follow(NamedTuple):
     line: int | None = None
 
 
-Record = Activity | Item | Follow
+Record = Activity | Item | Follow | Session
 Records = Iterator[Record | Fault]
 
 

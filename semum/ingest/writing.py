@@ -12,6 +12,7 @@ from semum.ingest.batch import Batch, declares
 from semum.ingest.describe import activity_properties, context_properties, item_properties
 from semum.ingest.records import Activity, Item
 from semum.ingest.restating import remove_outdated
+from semum.ingest.simplices import changed_sessions, session_statements
 from semum.linking.annotate import Annotator
 from semum.linking.keys import fold
 from semum.store import people
@@ -21,16 +22,17 @@ from semum.store.vocabulary import RDF, SIOC, SU
 
 @dataclass
 class Written:
-    """How many activities and follows were new or changed, and the ids of the people and items that changed."""
+    """How many records of each kind were new or changed, and the ids of the people and items that changed."""
 
     activities: int = 0
     follows: int = 0
+    sessions: int = 0
     users: set[str] = field(default_factory=set)
     items: set[str] = field(default_factory=set)
 
     @property
     def records(self) -> int:
-        return self.activities + self.follows + len(self.items)
+        return self.activities + self.follows + self.sessions + len(self.items)
 
 
 def write_batch(draft: Draft, batch: Batch) -> Written:
@@ -58,16 +60,17 @@ class _Writer:
         self.written = Written()
 
     def statements(self, batch: Batch) -> Iterator[Statement]:
+        graphs = {*batch.activities, *batch.follows, *batch.sessions}
         known_graphs = {
             filed
-            for filed in {*batch.activities, *batch.follows}
+            for filed in graphs
             if Quad(self.names.partial_profile(*filed), RDF.type, SU.PartialProfile, SU.registry) in self.draft.rdf
         }
         mentioned = batch.users.union(*batch.follows.values())
         for user in [user for user in mentioned if not people.is_known(self.draft, user)]:
             self.written.users.add(user)
             yield from people.registration(self.draft, user)
-        for filed in {*batch.activities, *batch.follows} - known_graphs:
+        for filed in graphs - known_graphs:
             yield from people.partial_registration(self.draft, *filed)
         for item in progress.track(batch.items.values(), "Storing items", len(batch.items)):
             yield from self._item(item)
@@ -77,6 +80,10 @@ class _Writer:
             node = self.names.context(context)
             if Quad(node, RDF.type, SU.Context, SU.contexts) not in self.draft.rdf:
                 yield from ((node, name, value, SU.contexts) for name, value in context_properties(context))
+        for filed, sessions in progress.track(batch.sessions.items(), "Storing sessions", len(batch.sessions)):
+            if changed := changed_sessions(self.draft, *filed, sessions.values()):
+                self.written.sessions += len(changed)
+                yield from session_statements(self.draft, *filed, changed)
         for (user, source), followed in batch.follows.items():
             graph = self.names.partial_profile(user, source)
             for other in followed:

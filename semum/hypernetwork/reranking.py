@@ -1,0 +1,130 @@
+"""Putting an engine's results in the order that suits one person."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from semum.errors import BadOption, did_you_mean
+from semum.hypernetwork.history import READ, SATISFIED, SHORT, SKIPPED, History, Terms, Visit
+from semum.ingest.sessions import Result
+
+DEFAULT_METHOD = "auto"
+
+_VERBS = {SATISFIED: "stayed on", READ: "opened", SHORT: "soon left", SKIPPED: "skipped"}
+
+
+class Interest(NamedTuple):
+    """The person's strongest interest that a title mentions, and its strength from 0 to 1."""
+
+    label: str
+    strength: float
+
+
+class Request(NamedTuple):
+    """A result list to reorder. `session` is the id of the session under way; `interests` go by title."""
+
+    terms: Terms
+    results: Sequence[Result]
+    session: str | None = None
+    interests: Mapping[str, Interest] = {}
+
+
+class Ranked(NamedTuple):
+    """A result, its place in the engine's order (from 1), and why it has its score."""
+
+    result: Result
+    engine_rank: int
+    score: float
+    because: list[str]
+
+
+Method = Callable[[History, Request], Iterable[Ranked]]
+
+
+def rerank(history: History, request: Request, method: str = DEFAULT_METHOD) -> list[Ranked]:
+    """Best first; ties keep the engine's order."""
+    return sorted(method_named(method)(history, request), key=lambda ranked: -ranked.score)
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise BadOption(f"Unknown method {name!r}; choose from {', '.join(METHODS)}.{did_you_mean(name, METHODS)}")
+    return METHODS[name]
+
+
+def _thesis(history: History, request: Request) -> Iterable[Ranked]:
+    return _by_best_grade(history, request, history.network.tailor(request.terms).upper, "in related searches")
+
+
+def _untailored(history: History, request: Request) -> Iterable[Ranked]:
+    return _by_best_grade(history, request, frozenset(history.network.upper_cluster), "before")
+
+
+def _by_best_grade(history: History, request: Request, clusters: frozenset[int], when: str) -> Iterable[Ranked]:
+    """A result starts at grade 1 and rises to that of its URL or site, so only grade 2 can move it."""
+    cluster_of = history.network.upper_cluster
+
+    def satisfied(visits: Iterable[Visit]) -> bool:
+        return any(visit.grade == SATISFIED and cluster_of[visit.session] in clusters for visit in visits)
+
+    for rank, result in enumerate(request.results, 1):
+        if satisfied(history.by_url.get(result.url, ())):
+            yield Ranked(result, rank, SATISFIED, [f"stayed on this page {when}"])
+        elif satisfied(history.by_site.get(result.site, ())):
+            yield Ranked(result, rank, SATISFIED, [f"stayed on this site {when}"])
+        else:
+            yield Ranked(result, rank, READ, [])
+
+
+def _auto(history: History, request: Request) -> Iterable[Ranked]:
+    """1/rank, multiplied by the odds that the person's past gives to the page, to its site and to its title."""
+    settings, cluster_of = history.settings, history.network.upper_cluster
+    related = history.network.tailor(request.terms, nearest=True).upper
+
+    def current(visit: Visit) -> bool:
+        return history.sessions[visit.session].id == request.session
+
+    def bearing(visit: Visit, elsewhere: float) -> tuple[float, str]:
+        if visit.terms == request.terms:
+            return settings.same_query, "for this query"
+        if cluster_of[visit.session] in related or current(visit):
+            return 1, "in related searches"
+        return elsewhere, "in other searches"
+
+    def odds(visits: Iterable[Visit], what: str, share: float, elsewhere: float, because: list[str]) -> float:
+        """Adds the weightiest of the evidence that points the way the odds do to `because`."""
+        liked = passed = 0.0
+        tally: dict[tuple[float, int, str], int] = {}
+        for visit in visits:
+            weight, when = bearing(visit, elsewhere)
+            if weight := weight * history.weights[visit.session]:
+                tally[weight, visit.grade, when] = tally.get((weight, visit.grade, when), 0) + 1
+                if visit.grade >= READ:
+                    liked += weight * visit.grade / SATISFIED
+                else:
+                    passed += weight
+        factor = (1 + share * settings.click_lift * liked) / (1 + share * passed)
+        if factor != 1:
+            agreeing = [
+                (key[0] * count, key, count) for key, count in tally.items() if (key[1] >= READ) == (factor > 1)
+            ]
+            _, (_, grade, when), count = max(agreeing)
+            because.append(f"{_VERBS[grade]} {what} {'once' if count == 1 else f'{count} times'} {when}")
+        return factor
+
+    for rank, result in enumerate(request.results, 1):
+        score, because = 1 / rank, list[str]()
+        if visits := history.by_url.get(result.url):
+            if request.session and any(visit.grade != SKIPPED and current(visit) for visit in visits):
+                yield Ranked(result, rank, score * settings.seen_factor, ["already opened in this session"])
+                continue
+            score *= odds(visits, "this page", 1, settings.other_tasks, because)
+        if visits := history.by_site.get(result.site):
+            others = (visit for visit in visits if visit.result.url != result.url)
+            score *= odds(others, "other pages of this site", settings.same_site, 0, because)
+        if interest := request.interests.get(result.title):
+            score *= 1 + settings.interest_lift * interest.strength
+            because.append(f"the title bears on an interest in {interest.label}")
+        yield Ranked(result, rank, score, because)
+
+
+METHODS: dict[str, Method] = {"auto": _auto, "thesis": _thesis, "untailored": _untailored}

@@ -1,0 +1,74 @@
+"""A profile tailored to a query: the interests and the search history that bear on it."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from semum.errors import BadOption
+from semum.hypernetwork.history import SHORT, History
+from semum.hypernetwork.interests import Interests
+from semum.hypernetwork.stored import history_of
+from semum.ingest.sessions import Search, terms_of
+from semum.knowledge.labels import labels
+from semum.profiles.model import Model
+from semum.profiles.profile import Interest, Profile
+from semum.profiles.strategy import Plan
+
+MAX_QUERY_LENGTH = 2000
+
+
+@dataclass(frozen=True)
+class Page:
+    """A result that was clicked, with its highest grade."""
+
+    url: str
+    site: str
+    title: str
+    grade: int
+
+
+@dataclass(frozen=True)
+class Searches:
+    """The sessions that bear on a query, newest first, with their queries and clicked pages."""
+
+    sessions: list[str]
+    queries: list[str]
+    pages: list[Page]
+
+
+@dataclass(frozen=True)
+class TailoredProfile(Profile):
+    query: str
+    searches: Searches
+
+
+def query_terms(query: str) -> frozenset[str]:
+    if not query.strip() or len(query) > MAX_QUERY_LENGTH:
+        raise BadOption(f"A query is text of 1 to {MAX_QUERY_LENGTH:,} characters.")
+    return frozenset(terms_of(query))
+
+
+def tailor_profile(plan: Plan, user: str, query: str, limit: int = 0) -> TailoredProfile:
+    terms, model = query_terms(query), Model(plan)
+    frequencies = Interests(model, user).tailored(query)
+    profile = model.profiles([user], frequencies)
+    weights = model.heaviest(profile, 0, limit)
+    direct = {model.index.concepts[number] for number in frequencies.indices.tolist()}
+    label = labels(plan.snapshot, [topic for topic, _ in weights], user)
+    interests = [Interest(topic, label[topic], weight, topic in direct) for topic, weight in weights]
+    searches = _searches(history_of(plan.snapshot, user, plan.strategy.source), terms, limit or None)
+    return TailoredProfile(
+        user, interests, profile.nnz, datetime.fromtimestamp(plan.at, UTC), str(plan), query, searches
+    )
+
+
+def _searches(history: History, terms: frozenset[str], limit: int | None) -> Searches:
+    clusters, cluster_of = history.network.tailor(terms).upper, history.network.upper_cluster
+    sessions = [each for each, cluster in zip(history.sessions, cluster_of, strict=True) if cluster in clusters][::-1]
+    queries = {action.text: None for each in sessions for action in each.actions if isinstance(action, Search)}
+    pages = []
+    for visits in history.by_url.values():
+        if clicks := [each for each in visits if each.grade >= SHORT and cluster_of[each.session] in clusters]:
+            pages.append((max(each.grade for each in clicks), len(clicks), clicks[-1].result))
+    pages.sort(key=lambda page: (-page[0], -page[1], page[2]))
+    graded = [Page(*result, grade) for grade, _, result in pages[:limit]]
+    return Searches([each.id for each in sessions[:limit]], [*queries][:limit], graded)

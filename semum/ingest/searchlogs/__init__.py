@@ -1,0 +1,39 @@
+"""Readers of search logs. A log is known by how it starts, whatever its name."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from semum.errors import Fault
+from semum.ingest.records import Input, Notes, ReadOptions
+from semum.ingest.searchlogs import sitesearch, trec, yandex
+from semum.ingest.sessions import Session
+from semum.ingest.tables.source import Unreadable
+
+Reader = Callable[[Input, ReadOptions, Notes], Iterator[Session | Fault]]
+
+_HEAD_BYTES = 2**20
+
+
+def is_search_log(input: Input, options: ReadOptions) -> bool:
+    return _reader(input, options) is not None
+
+
+def read_search_log(input: Input, options: ReadOptions, notes: Notes) -> Iterator[Session | Fault]:
+    """The sessions of a log, with a fault in place of whatever cannot be read."""
+    try:
+        if not (read := _reader(input, options)):
+            raise Unreadable("This is not a search log: neither the Yandex format, TREC Session XML nor JSON Lines.")
+        for found in read(input, options, notes):
+            yield replace(found, file=input.name) if isinstance(found, Fault) else found
+    except Unreadable as error:
+        yield Fault(str(error), input.name, error.line, value=error.value)
+
+
+def _reader(input: Input, options: ReadOptions) -> Reader | None:
+    with input.open() as stream:
+        start = stream.read(_HEAD_BYTES)
+    try:
+        head = start.decode(options.encoding, errors="replace").lstrip()
+    except LookupError:
+        return None
+    return next((format.read for format in (yandex, trec, sitesearch) if format.recognises(head)), None)
