@@ -114,10 +114,10 @@ def _read(
         for input in inputs:
             if not isinstance(input, Input):
                 yield "records", map(_tidy, input)
-            elif not input.folder and is_search_log(input, options):
-                yield input.name, read_search_log(input, options, notes)
             elif exports.take(input):
                 continue
+            elif is_search_log(input, options):
+                yield input.name, read_search_log(input, options, notes)
             elif syntax_of(input):
                 yield input.name, read_rdf(input, options, notes, snapshot.names)
             else:
