@@ -24,22 +24,22 @@ EXPECTED = {
         ("", "", "", "https://twitter.com/intent/user?user_id=77", 1),
     ],
     "facebook": [
-        ("2020-09-13 12:26:40", "Åsa à", "", "", 2),
-        ("2017-07-14 02:40:00", "Jazz", "", "", 2),
-        ("", "Nina Simone", "", "", 2),
+        ("2020-09-13 12:26:40", "Åsa à", "", "", 3),
+        ("2017-07-14 02:40:00", "Jazz", "", "", 3),
+        ("", "Nina Simone", "", "", 3),
         ("2023-11-14 22:13:20", "Lisbon", "Café ☕", "", 1),
     ],
     "linkedin": [
-        ("", "Plan, Do, Check", "", "", 2),
-        ("", "Pottery", "", "", 2),
+        ("", "Plan, Do, Check", "", "", 3),
+        ("", "Pottery", "", "", 3),
         ("2021-03-01 00:00:00", "Potter|Kilnworks", "Bowls\nand cups", "", 1),
         ("2014-01-01 00:00:00", "Clay College", "MA\nOn glazes", "", 1),
         ("2024-02-06 08:00:00", "Tate", "", "", 1),
         ("", "Crafts", "Potter\nI throw pots.", "", 1),
     ],
     "stackexchange": [
-        ("", "raku firing", "raku-firing", "", 2),
-        ("", "c++", "", "", 2),
+        ("", "raku firing", "raku-firing", "", 3),
+        ("", "c++", "", "", 3),
         ("2020-09-13 12:26:40", "glaze", "Can't glaze\nglaze", "", 1),
         ("2021-03-02 10:15:42", "kiln|cone-6", "Fire slowly\nkiln, cone-6", "", 1),
     ],
@@ -51,21 +51,21 @@ EXPECTED = {
         ("", "", "", "https://toots.example/@bo", 1),
     ],
     "youtube": [
-        ("2024-02-02 20:00:00", "Nina Simone", "Sinnerman", WATCH, 0.25),
-        ("2016-01-01 00:00:00", "", "Centering clay", "", 0.25),
-        ("", "Wheel & Kiln", "", "", 1),
+        ("2024-02-02 20:00:00", "Nina Simone", "Sinnerman", WATCH, 0.5),
+        ("2016-01-01 00:00:00", "", "Centering clay", "", 0.5),
+        ("", "Wheel & Kiln", "", "", 2),
     ],
     "spotify": [
         ("2024-05-06 18:43:12", "Nina Simone", "Sinnerman", "", 0.1),
         ("2024-05-09 10:00:00", "Clay Talk", "Slip", "", 0.1),
     ],
     "goodreads": [
-        ("2023-06-11 00:00:00", "Mort|Terry Pratchett|comic fantasy", "Mort (Discworld, #4)\nA\nB", "", 1),
-        ("2023-01-03 00:00:00", "Emma|Jane Austen", "Emma", "", 0.5),
+        ("2023-06-11 00:00:00", "Mort|Terry Pratchett|comic fantasy", "Mort (Discworld, #4)\nA\nB", "", 0.5),
+        ("2023-01-03 00:00:00", "Emma|Jane Austen", "Emma", "", 0.25),
     ],
     "letterboxd": [
-        ("2020-10-31 00:00:00", "Alien|space", "Alien (1979)", "", 1.5),
-        ("2024-01-02 00:00:00", "Heat", "Heat (1995)", "", 0.5),
+        ("2020-10-31 00:00:00", "Alien|space", "Alien (1979)", "", 0.75),
+        ("2024-01-02 00:00:00", "Heat", "Heat (1995)", "", 0.25),
     ],
     "bookmarks": [
         ("2020-09-13 12:26:40", "Pottery|glaze|kiln", "Ash & glaze\nA recipe", "https://clay.example/a?id=3", 1),
@@ -139,7 +139,7 @@ def test_single_files_are_recognised_by_content_alone(semum, file, service):
 
 def test_a_gzipped_answer_of_the_api_needs_no_suffix(semum, file):
     answer = file("answer", gzip.compress(encoded({"items": [{"tag_name": "clay"}]})))
-    assert read(semum, answer, source="crafts") == {"crafts": [("", "clay", "", "", 2)]}
+    assert read(semum, answer, source="crafts") == {"crafts": [("", "clay", "", "", 3)]}
 
 
 def test_a_table_with_an_exports_columns_stays_a_table(semum, file):
@@ -210,7 +210,7 @@ def test_many_plays_weigh_no_more_than_fifty_skills(semum, file):
     plays = [play("2024-05-06T18:43:12Z", track=f"Take {number}") for number in range(3000)]
     found = read(semum, file("plays", encoded(plays)), file("skills", "Name\n" + "\n".join(map(str, range(50)))))
     total = {source: sum(activity[-1] for activity in activities) for source, activities in found.items()}
-    assert 80 < total["spotify"] <= total["linkedin"] == 100
+    assert 120 < total["spotify"] <= total["linkedin"] == 150
 
 
 def test_a_source_weight_is_the_persons_own(semum, file, cli):

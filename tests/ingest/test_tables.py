@@ -55,6 +55,8 @@ SPELLINGS = {
     "empty rows": CLEAN.replace("\n", "\n\n,,,,\n  \n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "repeated header": CLEAN.replace("\nbo", "\nuser,topic,keyword,time,weight\nbo"),
+    "rule": CLEAN.replace("\nada", "\n---,-,,,-\nada"),
+    "totals": CLEAN + "Total,,,,1235\n",
     "code fence": f"```csv\n{CLEAN}```\n",
     "decomposed": CLEAN.replace("ö", "o\u0308"),
     "day first": CLEAN.replace("2020-04-03", "03/04/2020").replace("2020-04-23", "23/04/2020"),
@@ -141,6 +143,18 @@ def test_an_unknown_column_is_a_warning():
     notes = Notes()
     assert read(",user,item,user_name,mood\n0,ada,1,Ada,calm", notes=notes) == [Activity("ada", "import", "1", line=2)]
     assert "number 1, user_name, mood" in notes.warnings[0]
+
+
+def test_a_person_called_total_is_kept():
+    assert [row.user for row in read("user,item\nada,1\nbo,2\nTotal,7")] == ["ada", "bo", "Total"]
+
+
+@pytest.mark.parametrize(("ids", "doubt"), [("ada Ada", "look alike"), ("12.0 7", "respelt"), ("1.2E+17", "respelt")])
+def test_doubtful_ids_are_kept_with_a_warning(ids, doubt):
+    notes = Notes()
+    assert [row.id for row in read("\n".join(["item", *ids.split()]), notes=notes)] == ids.split()
+    (warning,) = notes.warnings
+    assert doubt in warning
 
 
 def test_another_encoding_is_named_not_guessed():

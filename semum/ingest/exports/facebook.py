@@ -97,5 +97,5 @@ SERVICE = Service(
         ),
     },
     read,
-    {"like": 2, "interest": 2, "post": 1},
+    {"like": 3, "interest": 3, "post": 1},
 )

@@ -31,6 +31,6 @@ SERVICE = Service(
     "goodreads",
     {"library": Signature(r"goodreads[^/]*\.csv", columns=("Title", "Author", "My Rating", "Exclusive Shelf"))},
     read,
-    {"book": 1},
+    {"book": 0.5},
     loose=True,
 )

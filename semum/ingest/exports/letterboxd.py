@@ -42,5 +42,5 @@ SERVICE = Service(
         "ratings": _file("ratings", "Rating"),
     },
     read,
-    {"film": 1},
+    {"film": 0.5},
 )

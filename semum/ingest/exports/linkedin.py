@@ -33,5 +33,5 @@ SERVICE = Service(
         "profile": Signature(r"Profile\.csv", columns=("Headline", "Summary", "Industry")),
     },
     read,
-    {"skill": 2, "position": 1, "education": 1, "follow": 1, "profile": 1},
+    {"skill": 3, "position": 1, "education": 1, "follow": 1, "profile": 1},
 )

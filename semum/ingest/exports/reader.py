@@ -15,7 +15,7 @@ from semum.ingest.records import Activity, Input, Item, Notes, ReadOptions
 from semum.settings import Limits
 from semum.store.names import digest
 
-KIND_BUDGET = 100  # the most that all records of one kind weigh together, so that no kind drowns the others
+KIND_BUDGET = 150  # the most that all records of one kind weigh together, so that no kind drowns the others
 MAX_TEXT = 20_000
 MAX_NAME = 500
 MAX_ADDRESS = 2_000

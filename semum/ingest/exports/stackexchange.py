@@ -104,6 +104,6 @@ SERVICE = Service(
         "dump": Signature(r"Posts\.xml(?:\.gz)?", r"<posts>\s*<row ", streamed=True),
     },
     read,
-    {"tag": 2, "question": 1, "answer": 1},
+    {"tag": 3, "question": 1, "answer": 1},
     loose=True,
 )

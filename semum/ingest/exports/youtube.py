@@ -90,5 +90,5 @@ SERVICE = Service(
         ),
     },
     read,
-    {"watch": 0.25, "follow": 1},
+    {"watch": 0.5, "follow": 2},
 )

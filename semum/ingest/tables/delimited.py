@@ -13,6 +13,7 @@ from semum.ingest.tables.source import MAX_CELL, MAX_COLUMNS, Rows, Table, Unrea
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
+_FILLER = " \t\r\n\xa0\u3000\0\x1a-`"  # a row of only these is empty, a rule under the header, or a code fence
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
 
@@ -69,7 +70,7 @@ def _rows(body: Iterable[str], dialect: dict[str, Any], header: list[str], heade
                 separator = dialect["delimiter"]
                 message = f"The row has more cells than the header's {width}. Quote any cell that holds {separator!r}."
                 yield Fault(message, line=line, value=separator.join(cells))
-            elif any(map(str.strip, cells)) and cells[:width] != header and cells[0] != "```":
+            elif "".join(cells).strip(_FILLER) and cells[:width] != header:
                 yield line, cells
             line = first + reader.line_num
     except csv.Error as error:

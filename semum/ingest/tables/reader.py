@@ -11,8 +11,9 @@ from semum.ingest.records import CONTEXT_DIMENSIONS, DEFAULT_SOURCE, Input, Item
 from semum.ingest.tables.cells import Convention, number_readings, parse_list, parse_topics
 from semum.ingest.tables.columns import COLUMNS, PLURALS, Layout, read_header
 from semum.ingest.tables.delimited import delimited_table
+from semum.ingest.tables.doubts import Ids, is_totals_row
 from semum.ingest.tables.objects import json_table
-from semum.ingest.tables.source import Table, Unreadable
+from semum.ingest.tables.source import Rows, Table, Unreadable
 from semum.ingest.times import iso_time, time_readings
 
 FORMATS = {
@@ -44,7 +45,7 @@ def read_table(input: Input, options: ReadOptions, notes: Notes) -> Records:
                     f"{input.name}: ignored the column{'s' * (len(layout.ignored) > 1)} {', '.join(layout.ignored)}. "
                     f"A table of {PLURALS[layout.kind]} has: {', '.join(COLUMNS[layout.kind])}."
                 )
-            yield from _records(input.name, table, layout, options)
+            yield from _records(input.name, table, layout, options, notes)
     except Unreadable as error:
         yield Fault(str(error), input.name, error.line, value=error.value)
 
@@ -83,20 +84,21 @@ def _parsers(table: Table, layout: Layout, options: ReadOptions) -> dict[str, Ca
     }
 
 
-def _records(file: str, table: Table, layout: Layout, options: ReadOptions) -> Records:
+def _records(file: str, table: Table, layout: Layout, options: ReadOptions, notes: Notes) -> Records:
     """Each record starts as a copy of the defaults, and takes the cells that are not empty."""
     kind, positions = layout.kind, layout.positions
     field_of = {"topic": "topics", "keyword": "keywords", "item": "id" if kind is Item else "item"}
     given = {"user": "" if "user" in positions else options.user, "source": options.source or DEFAULT_SOURCE}
     defaults = [(kind._field_defaults | given).get(field, "") for field in kind._fields]
-    parsers = _parsers(table, layout, options)
+    ids = {name: Ids() for name in ("user", "item", "follows", "source")}
+    parsers = _parsers(table, layout, options) | {name: seen.__getitem__ for name, seen in ids.items()}
     plan = [
         (name, position, kind._fields.index(field_of.get(name, name)), parsers.get(name))
         for name, position in positions.items()
         if name not in CONTEXT_DIMENSIONS
     ]
     context = [(name, positions[name]) for name in CONTEXT_DIMENSIONS if name in positions]
-    for row in table.rows():
+    for row in _without_totals(table, notes):
         if isinstance(row, Fault):
             yield replace(row, file=file)
             continue
@@ -113,3 +115,18 @@ def _records(file: str, table: Table, layout: Layout, options: ReadOptions) -> R
             fields[-2] = tuple((name, value) for name, position in context if (value := cells[position].strip()))
         if readable:
             yield kind._make(fields)
+    notes.warnings += [f"{file}, column {name}: {doubt}" for name, seen in ids.items() for doubt in seen.doubts()]
+
+
+def _without_totals(table: Table, notes: Notes) -> Rows:
+    """Holds each row back until the next, since only the last can be the totals."""
+    rows = table.rows()
+    if (last := next(rows, None)) is None:
+        return
+    for row in rows:
+        yield last
+        last = row
+    if isinstance(last, tuple) and is_totals_row(table, *last):
+        notes.skipped["a row of totals"] += 1
+    else:
+        yield last

@@ -1,0 +1,113 @@
+"""Times the import of a generated X archive against the same posts as a table, and of an archive full of video.
+
+Usage: python benchmarks/exports.py [--posts N] [--video-gb N] [--knowledge FILE]
+"""
+
+import argparse
+import csv
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+SUBJECTS = ["Alfred Hitchcock", "Björk", "Istanbul", "rock climbing", "jazz", "sushi", "Linux", "Jane Austen"]
+WORDS = "the a of and again today never really think about more new old good evening after with why how long".split()  # noqa: SIM905
+
+
+def posts(count: int) -> Iterator[tuple[str, datetime, str, str]]:
+    """(id, time, hashtag or nothing, text). The same posts at every call."""
+    draw = random.Random(5)
+    for number in range(count):
+        tag = f"topic{int(draw.paretovariate(0.7)) % 2000}" if draw.random() < 0.3 else ""
+        words = [*draw.choices(WORDS, k=8), draw.choice(SUBJECTS), *draw.choices(WORDS, k=8), tag and f"#{tag}"]
+        moment = datetime(2015, 1, 1, tzinfo=UTC) + timedelta(minutes=47 * number)
+        yield str(10**18 + number), moment, tag, " ".join(words).strip()
+
+
+def write_archive(path: Path, count: int, video_gb: int = 0) -> None:
+    """With the fields and the indentation of a real archive, which make up most of its size."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("data/tweets.js", "w") as file:
+            file.write(b"window.YTD.tweets.part0 = [\n")
+            for number, (id, moment, tag, text) in enumerate(posts(count)):
+                hashtags = [{"text": tag, "indices": ["0", "9"]}] if tag else []
+                tweet = {
+                    "edit_info": {"initial": {"editTweetIds": [id], "editableUntil": moment.isoformat()}},
+                    "source": '<a href="https://mobile.twitter.com" rel="nofollow">Twitter Web App</a>',
+                    "entities": {"hashtags": hashtags, "symbols": [], "user_mentions": [], "urls": []},
+                    "display_text_range": ["0", str(len(text))],
+                    **dict.fromkeys(["retweeted", "truncated", "favorited"], False),
+                    **dict.fromkeys(["favorite_count", "retweet_count"], "0"),
+                    **dict.fromkeys(["id", "id_str"], id),
+                    "created_at": f"{moment:%a %b %d %H:%M:%S %z %Y}",
+                    "full_text": text,
+                    "lang": "en",
+                }
+                file.write(b",\n" * bool(number) + json.dumps({"tweet": tweet}, indent=4, ensure_ascii=False).encode())
+            file.write(b"\n]")
+        for number in range(video_gb):
+            with archive.open(zipfile.ZipInfo(f"data/tweets_media/{number}.mp4"), "w") as file:
+                for _ in range(1024):
+                    file.write(bytes(2**20))
+
+
+def write_table(path: Path, count: int) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "time", "keyword", "text"])
+        writer.writerows(posts(count))
+
+
+def semum(store: Path, *words: object) -> tuple[float, float, float]:
+    """Seconds, CPU seconds and peak megabytes of one command."""
+    start = time.perf_counter()
+    command = [str(Path(sys.executable).with_name("semum")), "--store", str(store), *map(str, words)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {' '.join(command)}")
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--posts", type=int, default=100_000)
+    parser.add_argument("--video-gb", type=int, default=5)
+    parser.add_argument("--knowledge", type=Path, default=Path(__file__).parent.parent / "examples/knowledge.ttl")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_table(folder / "posts.csv", options.posts)
+        write_archive(folder / "posts.zip", options.posts)
+        write_archive(folder / "newer.zip", options.posts + options.posts // 4)
+        write_archive(folder / "video.zip", 1000, options.video_gb)
+        semum(folder / "table", "kb", "load", options.knowledge)
+        for store in "archive", "video":
+            shutil.copytree(folder / "table", folder / store)
+        runs = [
+            (f"{options.posts:,} posts as a table", "table", "posts.csv"),
+            ("the same as an X archive", "archive", "posts.zip"),
+            ("that archive again", "archive", "posts.zip"),
+            ("a newer one, a quarter longer", "archive", "newer.zip"),
+            (f"1,000 posts and {options.video_gb} GB of video", "video", "video.zip"),
+        ]
+        print("| import | seconds | CPU seconds | peak MB | time against the table |\n|---|---|---|---|---|")
+        table_seconds = 0.0
+        for title, store, file in runs:
+            seconds, cpu, megabytes = semum(folder / store, "import", folder / file, "--user", "ada")
+            table_seconds = table_seconds or seconds
+            print(
+                f"| {title} | {seconds:.1f} | {cpu:.1f} | {megabytes:.0f} | {seconds / table_seconds:.2f} |", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()
