@@ -97,6 +97,22 @@ class SearchSettings(Section, frozen=True):
             raise ValueError("Give the dwell time of grade 1 before the longer one of grade 2")
 
 
+class Linking(Section, frozen=True):
+    """How words become concepts."""
+
+    fillers: Annotated[tuple[str, ...], Meta(description="Dropped from the ends of a keyword that matches nothing")] = (
+        *("fans of", "fan of", "fan club", "fanclub", "fan page", "fanpage", "fans", "quotes", "lovers"),
+        *("official", "official page", "i love", "we love"),
+    )
+    stop_entities: Annotated[tuple[str, ...], Meta(description="Words and hashtags that texts are never linked by")] = (
+        *("RT", "MT", "DM", "cc", "via", "FF", "TBT", "FYI", "IMO", "BTW", "ICYMI", "PS", "LOL", "LMAO", "OMG", "WTF"),
+        *("OK", "AM", "PM", "http", "https", "www"),
+    )
+    spotlight: Annotated[str, Meta(description="A DBpedia Spotlight server's URL. Imported texts are sent to it")] = ""
+    spotlight_confidence: Annotated[float, Meta(ge=0, le=1, description="Spotlight's threshold")] = 0.5
+    spotlight_seconds: Annotated[float, Meta(gt=0, le=3600, description="How long to wait for Spotlight")] = 30.0
+
+
 class Limits(Section, frozen=True):
     """Input past these is refused."""
 
@@ -130,6 +146,7 @@ class Settings(Section, frozen=True):
     domains: dict[str, Domain] = field(default_factory=dict)
     profiles: Profiles = Profiles()
     search: SearchSettings = SearchSettings()
+    linking: Linking = Linking()
     limits: Limits = Limits()
     server: Server = Server()
 

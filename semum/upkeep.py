@@ -7,7 +7,7 @@ from pyoxigraph import Literal, NamedNode
 
 from semum.knowledge.derive import derive_links
 from semum.linking.annotate import relink
-from semum.linking.linker import Linker
+from semum.linking.source import rebuild_name_index
 from semum.profiles.index import Index
 from semum.profiles.stored import store_profiles
 from semum.store import ontology, people
@@ -37,7 +37,7 @@ def rebuild(draft: Draft) -> None:
         draft.replace([(SU.ontology, ontology.closure())])
     draft.settle()
     derive_links(draft)
-    Linker.rebuild(draft)
+    rebuild_name_index(draft)
     relink(draft)
     draft.settle()
     store_profiles(draft, Index.rebuild(draft), people.everyone(draft))
@@ -61,4 +61,5 @@ def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = (
 
 def _fingerprint(draft: Draft) -> Literal:
     rules = draft.rules.fingerprint("derive", "domains", "relations", "knowledge", "link")
-    return Literal(digest(f"{ontology.fingerprint()} {rules} {draft.settings.knowledge} {draft.settings.domains}"))
+    settings = draft.settings.knowledge, draft.settings.domains, draft.settings.linking
+    return Literal(digest(f"{ontology.fingerprint()} {rules} {settings}"))

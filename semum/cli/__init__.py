@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from semum import progress
-from semum.cli import data, demo, evaluate, knowledge, profiles, query, recommend, sources
+from semum.cli import data, demo, evaluate, knowledge, link, profiles, query, recommend, sources
 from semum.cli.terminal import Progress, printable, show_log
 from semum.errors import BadOption, SemumError
 
@@ -51,6 +51,7 @@ for _module in (
     demo,
     evaluate,
     knowledge,
+    link,
     profiles,
     query,
     recommend,

@@ -5,6 +5,7 @@ from msgspec.structs import asdict, replace
 from semum import progress
 from semum.errors import BadOption, did_you_mean
 from semum.knowledge.domains import all_domains, domain_named
+from semum.linking.merges import merges
 from semum.settings import Knowledge
 from semum.store.snapshot import Draft, in_graph
 from semum.store.vocabulary import RDF, SU
@@ -15,6 +16,7 @@ def derive_links(draft: Draft) -> None:
     arguments = _arguments(draft)
     draft.rdf.clear_graph(SU.links)
     draft.touch()
+    draft.add(merges(draft))
     names = draft.rules.names("derive")
     for name in progress.track(names, "Deriving from the knowledge", len(names)):
         draft.add(in_graph(draft.construct(f"derive/{name}", **arguments), SU.links))

@@ -3,25 +3,34 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import dropwhile, islice
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from semum import progress
-from semum.linking.linker import Link, Linker
+from semum.linking.linker import SPOTLIGHT, Link, Linker
 from semum.store.snapshot import Draft, Snapshot, Statement
 from semum.store.vocabulary import RDF, RDFS, SU
 
 _LINK_PROPERTIES = (SU.linkedTopic, SU.link, SU.linksTo, SU.surface, SU.confidence, SU.method)
+_TEXTS_AHEAD = 2000
 
 
 class Annotator:
-    """Within a graph, the nodes that use the same words share one su:Link."""
+    """Within a graph, the nodes that use the same words share one su:Link.
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    `upcoming` are the texts that will be asked for, in order, so that they can be linked many at a time.
+    Spotlight, if set, is asked only about new texts: when `relinking`, its stored answers stand.
+    """
+
+    def __init__(self, snapshot: Snapshot, upcoming: Iterable[str] = (), relinking: bool = False) -> None:
         self._names = snapshot.names
         self._snapshot = snapshot
+        self._upcoming = filter(None, upcoming)
+        self._relinking = relinking
         self._keyword = lru_cache(maxsize=2**16)(lambda keyword: self._linker.keyword(keyword))
-        self._text = lru_cache(maxsize=2**12)(lambda text: self._linker.text(text))
+        self._spotlight = lru_cache(maxsize=2**16)(lambda text: self._linker.spotlight(text))
+        self._linked: dict[str, list[Link]] = {}
         self._described: dict[tuple[NamedNode, Link], NamedNode] = {}
 
     @cached_property
@@ -30,7 +39,8 @@ class Annotator:
         return Linker.of(self._snapshot)
 
     def activity(self, node: NamedNode, keywords: Iterable[str], text: str, graph: NamedNode) -> Iterator[Statement]:
-        links = [link for keyword in keywords for link in self._keyword(keyword)] + (self._text(text) if text else [])
+        links = [link for keyword in keywords for link in self._keyword(keyword)]
+        links += self._text(node, text, graph) if text else []
         for link in dict.fromkeys(links):
             topic = NamedNode(link.topic)
             if (graph, link) not in self._described:
@@ -43,6 +53,21 @@ class Annotator:
         if label and not (keywords or text or has_topic):
             keywords = [label]
         return self.activity(node, keywords, text, SU.catalogue)
+
+    def _text(self, node: NamedNode, text: str, graph: NamedNode) -> list[Link]:
+        if self._snapshot.settings.linking.spotlight and (
+            found := self._stored_answers(node, graph) if self._relinking else self._spotlight(text)
+        ):
+            return self._linker.with_answers(text, found)
+        if text not in self._linked:
+            ahead = islice(dropwhile(text.__ne__, self._upcoming), _TEXTS_AHEAD)
+            texts = list(dict.fromkeys([text, *ahead]))
+            self._linked = dict(zip(texts, self._linker.texts(texts), strict=True))
+        return self._linked[text]
+
+    def _stored_answers(self, node: NamedNode, graph: NamedNode) -> list[Link]:
+        rows = self._snapshot.select("link/stored", node=node, graph=graph, method=SPOTLIGHT)
+        return [Link(topic.value, surface.value, float(sure.value), SPOTLIGHT) for topic, surface, sure in rows]
 
     def _description(self, link: Link, topic: NamedNode, graph: NamedNode) -> Iterator[Statement]:
         node = self._described[graph, link] = self._names.link(repr((graph.value, *link)))
@@ -58,7 +83,8 @@ class Annotator:
 def relink(draft: Draft, graphs: Iterable[NamedNode] | None = None) -> None:
     """Links the words in some graphs again, or in all, and writes the difference."""
     graphs = [SU.catalogue, *draft.subjects(SU.owner, None, SU.registry)] if graphs is None else list(graphs)
-    annotator = Annotator(draft)
+    texts = ("".join(text) for graph in graphs for text in _values(draft, SU.text, graph).values())
+    annotator = Annotator(draft, texts, relinking=True)
 
     def additions() -> Iterator[Quad]:
         for graph in progress.track(graphs, "Linking words", len(graphs)):
@@ -82,12 +108,12 @@ def _links(draft: Draft, annotator: Annotator, graph: NamedNode) -> Iterator[Sta
     keywords, texts = _values(draft, SU.keyword, graph), _values(draft, SU.text, graph)
     if graph == SU.catalogue:
         labels, with_topic = _values(draft, RDFS.label, graph), set(draft.subjects(SU.topic, None, graph))
-        for item in draft.subjects(SU.id, None, graph):
+        for item in dict.fromkeys([*texts, *draft.subjects(SU.id, None, graph)]):
             yield from annotator.item(
                 item, keywords[item], "".join(texts[item]), "".join(labels[item]), item in with_topic
             )
     else:
-        for activity in {*keywords, *texts}:
+        for activity in dict.fromkeys([*texts, *keywords]):
             yield from annotator.activity(activity, keywords[activity], "".join(texts[activity]), graph)
 
 

@@ -1,45 +1,125 @@
-"""Links keywords to the concepts that have them as a label."""
+"""Links keywords and texts to concepts."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Self
 
+import numpy as np
+
+from semum.linking.choice import Weights, choose
+from semum.linking.index import NameIndex
 from semum.linking.keys import fold
-from semum.store.names import Names, last_part
-from semum.store.snapshot import Draft, Snapshot
+from semum.linking.keywords import Cascade
+from semum.linking.mentions import find_mentions
+from semum.linking.source import name_index
+from semum.linking.words import hashtags, pattern
+from semum.settings import Linking
+from semum.store.names import Names
+from semum.store.snapshot import Snapshot
+
+BATCH_CHARACTERS = 100_000  # enough to make NumPy's calls cheap, few enough to stay in the processor's cache
+LOCAL, SPOTLIGHT = "local", "spotlight"
 
 
 class Link(NamedTuple):
+    """`alternatives` are the other (topic, confidence) that the words could mean, where they were asked for."""
+
     topic: str
     surface: str
     confidence: float
     method: str
+    alternatives: tuple[tuple[str, float], ...] = ()
 
 
 class Linker:
-    def __init__(self, names: Names, concepts: dict[str, str]) -> None:
+    def __init__(self, index: NameIndex, names: Names, settings: Linking, alternatives: int = 0) -> None:
+        self._index = index
         self._names = names
-        self._concepts = concepts
+        self._settings = settings
+        self._alternatives = alternatives
+        self._read = lru_cache(maxsize=2**16)(Cascade(index, settings.fillers).read)
+        self._iri = lru_cache(maxsize=2**16)(index.iri)
+        self._stop_words = {fold(word) for word in settings.stop_entities}
+        self._stop_names = [index.names.get(pattern(word), -1) for word in settings.stop_entities]
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Linker":
-        concepts = snapshot.derived.load("labels", dict[str, str])
-        return cls(snapshot.names, _concepts_by_key(snapshot) if concepts is None else concepts)
-
-    @classmethod
-    def rebuild(cls, draft: Draft) -> "Linker":
-        draft.derived.save("labels", _concepts_by_key(draft))
-        return cls.of(draft)
+    def of(cls, snapshot: Snapshot, settings: Linking | None = None, alternatives: int = 0) -> Self:
+        return cls(name_index(snapshot), snapshot.names, settings or snapshot.settings.linking, alternatives)
 
     def keyword(self, keyword: str) -> list[Link]:
-        key = fold(keyword)
-        if key in self._concepts:
-            return [Link(self._concepts[key], keyword, 1.0, "label")]
-        return [Link(self._names.local_concept(key).value, keyword, 1.0, "local")]
+        """Never empty: a keyword that matches nothing is a local concept."""
+        key, links = fold(keyword), []
+        for method, senses in self._read(key):
+            best, *others = [
+                (self._iri(concept), round(share, 3)) for concept, share in senses[: 1 + self._alternatives]
+            ]
+            links.append(Link(best[0], keyword, best[1], method, tuple(others)))
+        return links or [Link(self._names.local_concept(key).value, keyword, 1.0, LOCAL)]
 
     def text(self, text: str) -> list[Link]:
-        return []
+        return self.texts([text])[0]
+
+    def texts(self, texts: Sequence[str]) -> list[list[Link]]:
+        """The links of each text, offline. A text gets the same links alone as among others, but far more slowly."""
+        return [links for batch in _batches(texts) for links in self._link(batch)]
+
+    def spotlight(self, text: str) -> list[Link]:
+        """What the server in the settings finds in a text."""
+        from semum.linking.spotlight import annotate
+
+        found = annotate(self._settings, text) if text.strip() else []
+        return _first_of_each(
+            [
+                Link(each.iri, each.surface, round(each.similarity, 3), SPOTLIGHT)
+                for each in found
+                if fold(each.surface) not in self._stop_words and not self._names.is_ours(each.iri)
+            ]
+        )
+
+    def with_answers(self, text: str, answers: list[Link]) -> list[Link]:
+        """Spotlight's answers with the hashtags, which it ignores. Where it found nothing, the offline links."""
+        if not answers:
+            return self.text(text)
+        return _first_of_each([*answers, *(link for tag in hashtags(text) for link in self._hashtag(tag))])
+
+    def _hashtag(self, tag: str) -> list[Link]:
+        """The author says that this is a topic, so it is read as a keyword."""
+        links = self.keyword(tag[1:]) if fold(tag[1:]) not in self._stop_words else []
+        return [link._replace(surface=tag, method=LOCAL if link.method == LOCAL else "hashtag") for link in links]
+
+    def _link(self, texts: Sequence[str]) -> list[list[Link]]:
+        mentions = find_mentions(self._index, texts, self._stop_names)
+        choices = choose(self._index, mentions, Weights())
+        winners = choices.winners()
+        linked = choices.mention[winners]
+        senses = list(zip(choices.concept.tolist(), choices.confidence.round(3).tolist(), strict=True))
+        ends = np.minimum(winners + 1 + self._alternatives, np.searchsorted(choices.mention, linked, side="right"))
+
+        links: list[list[Link]] = [[] for _ in texts]
+        columns = winners.tolist(), ends.tolist(), mentions.text[linked].tolist(), mentions.surfaces(linked)
+        for winner, end, text, surface in zip(*columns, strict=True):
+            concept, confidence = senses[winner]
+            others = tuple([(self._iri(other), share) for other, share in senses[winner + 1 : end]])
+            method = "hashtag" if surface[0] == "#" else "mention"
+            links[text].append(Link(self._iri(concept), surface, confidence, method, others))
+        matched = set(mentions.hashtag[linked].tolist())
+        for number, (text, tag) in enumerate(mentions.hashtags):
+            if number not in matched:
+                links[text] += self._hashtag(tag)
+        return [_first_of_each(each) if len(each) > 1 else each for each in links]
 
 
-def _concepts_by_key(snapshot: Snapshot) -> dict[str, str]:
-    """Of several concepts with one label, the best-known wins."""
-    rows = snapshot.select("link/labels")
-    return {fold(label.value if label else last_part(concept.value)): concept.value for concept, label in rows}
+def _first_of_each(links: list[Link]) -> list[Link]:
+    first: dict[str, Link] = {}
+    for link in links:
+        first.setdefault(link.topic, link)
+    return list(first.values())
+
+
+def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    start = size = 0
+    for end, text in enumerate(texts, 1):
+        size += len(text) + 1
+        if size >= BATCH_CHARACTERS or end == len(texts):
+            yield texts[start:end]
+            start, size = end, 0

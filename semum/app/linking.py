@@ -1,0 +1,28 @@
+"""Trying the linker out."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from semum.app.base import Base
+from semum.errors import BadOption
+from semum.linking.report import Linked, report
+
+
+class Linking(Base):
+    def link(
+        self, texts: str | Iterable[str], keywords: bool = False, alternatives: int = 3, spotlight: str | None = None
+    ) -> list[Linked]:
+        """The concepts that an import would find in each text, or in each keyword. Stores nothing.
+
+        `spotlight` is the URL of a DBpedia Spotlight server to send the texts to, in place of the one in the settings.
+        """
+        if alternatives < 0:
+            raise BadOption(f"The number of alternatives is a count, not {alternatives}.")
+        settings = self.store.settings.linking
+        if spotlight is not None:
+            settings = replace(settings, spotlight=spotlight)
+        with self.store.read_or_blank() as snapshot:
+            return report(
+                snapshot, [texts] if isinstance(texts, str) else list(texts), keywords, alternatives, settings
+            )

@@ -1,0 +1,79 @@
+"""The cascade that takes a keyword to its concepts."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from semum.linking.arrays import Array
+from semum.linking.index import Kind, NameIndex
+from semum.linking.keys import fold
+from semum.linking.mentions import respaced
+from semum.linking.words import fingerprint, pattern
+
+JOINTS = re.compile(r" & |(?<=\w\w)&(?=\w\w)|/| and ")  # "r&b" is no pair
+# By Kind, in units of fame: a sense with a handicap of 1 must be e times as well known to win.
+HANDICAPS = np.array([0, 1, 0, 1, 1.5, 6, np.inf])
+RANK_FOR_A_WORD = 10_000
+RANK_FOR_CLIPPING = 50
+VERY_COMMON = 2.0
+
+
+class Reading(NamedTuple):
+    """The step of the cascade that matched a keyword or a part of it, and its (concept, confidence), best first."""
+
+    method: str
+    senses: list[tuple[int, float]]
+
+
+class Cascade:
+    def __init__(self, index: NameIndex, fillers: Iterable[str]) -> None:
+        self._index = index
+        filler = "|".join(map(re.escape, sorted(map(fold, fillers), key=len, reverse=True))) or "(?!)"
+        self._fillers = re.compile(rf"^(?:(?:{filler}) )+|(?: (?:{filler})){{1,3}}$")
+
+    def read(self, key: str) -> list[Reading]:
+        if whole := self._whole(key):
+            return [whole]
+        parts = dict.fromkeys(part.strip() for part in JOINTS.split(self._fillers.sub("", key)))
+        readings = map(self._whole, parts) if len(parts) > 1 else ()
+        return [reading._replace(method="split") for reading in readings if reading]
+
+    def _whole(self, key: str) -> Reading | None:
+        if reading := self._look_up(key):
+            return reading
+        bare = self._fillers.sub("", key)
+        reading = self._look_up(bare) if bare != key else None
+        return reading and reading._replace(method="filler")
+
+    def _look_up(self, key: str) -> Reading | None:
+        index, words = self._index, pattern(key)
+        name = index.names.get(words if words in index.names else respaced(index.names, words.replace(" ", "")) or "")
+        if name is None:
+            return None
+        senses = index.senses[index.sense_bounds[name] : index.sense_bounds[name + 1]]
+        senses = senses[self._plausible(senses, senses["spelling"] == fingerprint(key), index.commonness[name])]
+        exact = senses[senses["spelling"] == fingerprint(key)]
+        if (exact["kind"] <= Kind.ALIAS).any():
+            return Reading("exact", self._best_known(exact[exact["kind"] <= Kind.ALIAS]))
+        if not len(senses):
+            return None
+        ranked = self._best_known(senses[senses["kind"] <= Kind.ALIAS] if senses["kind"][0] <= Kind.ALIAS else senses)
+        return Reading("exact" if ranked[0][0] in exact["concept"] else "folded", ranked)
+
+    def _plausible(self, senses: Array, exact: Array, commonness: float) -> Array:
+        """In large knowledge, most everyday words are also the name of something obscure. A name that nobody
+        stated must therefore rank the higher, the more common the word is: "queen" is the band, "cold" is not."""
+        kind, rank = senses["kind"], self._index.rank[senses["concept"]]
+        known = (commonness == 0) | (rank <= RANK_FOR_A_WORD / 10 ** (commonness / 2))
+        stated = (kind <= Kind.ALIAS) | (exact & (commonness < VERY_COMMON) & np.isin(kind, (Kind.TITLE, Kind.GROUP)))
+        return np.where(kind == Kind.CLIPPED, rank <= RANK_FOR_CLIPPING, (kind != Kind.PART) & (stated | known))
+
+    def _best_known(self, senses: Array) -> list[tuple[int, float]]:
+        odds: dict[int, float] = {}
+        standing = np.exp(self._index.fame[senses["concept"]] - HANDICAPS[senses["kind"]])
+        for concept, value in zip(senses["concept"].tolist(), standing.tolist(), strict=True):
+            odds[concept] = max(value, odds.get(concept, 0))
+        total = sum(odds.values())
+        return sorted(((concept, value / total) for concept, value in odds.items()), key=lambda s: (-s[1], s[0]))

@@ -1,0 +1,26 @@
+"""Which IRIs mean one concept, by owl:sameAs and redirects, and which of them stands for it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pyoxigraph import NamedNode
+
+from semum.store.snapshot import Snapshot, Statement
+from semum.store.vocabulary import SU
+
+
+def merges(snapshot: Snapshot) -> Iterator[Statement]:
+    """`?alias su:mergedInto ?concept`, for the links graph. Chains and cycles end in one concept."""
+    twins: dict[NamedNode, list[NamedNode]] = defaultdict(list)
+    drawbacks: dict[NamedNode, int] = {}
+    for term, twin, drawback in snapshot.select("link/same"):
+        if not (snapshot.names.is_ours(term.value) or snapshot.names.is_ours(twin.value)):
+            twins[term].append(twin)
+            drawbacks[term] = int(drawback.value)
+    for start in list(twins):
+        group, unvisited = set(), [start]
+        while unvisited:
+            group.add(term := unvisited.pop())
+            unvisited += twins.pop(term, ())
+        concept = min(group, key=lambda term: (drawbacks[term], term.value))
+        yield from ((alias, SU.mergedInto, concept, SU.links) for alias in group - {concept})

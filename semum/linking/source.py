@@ -1,0 +1,65 @@
+"""A snapshot's name index: built from the rules in `queries/link/`, and kept among its derived files."""
+
+from contextlib import suppress
+
+from semum import progress
+from semum.linking.build import Knowledge, build_index
+from semum.linking.index import NameIndex
+from semum.store.snapshot import Snapshot
+
+
+def name_index(snapshot: Snapshot) -> NameIndex:
+    return snapshot.remember("name index", lambda: _open(snapshot))
+
+
+def rebuild_name_index(snapshot: Snapshot) -> None:
+    snapshot.derived.remove("names-*")
+    if snapshot.knowledge_graphs():
+        _save(snapshot, _build(snapshot))
+
+
+def _open(snapshot: Snapshot) -> NameIndex:
+    if not snapshot.knowledge_graphs():
+        return build_index(Knowledge())
+    with suppress(OSError, ValueError, EOFError, RuntimeError):  # deleted or damaged
+        return NameIndex.open(snapshot.derived.folder / _folder(snapshot))
+    index = _build(snapshot)
+    with suppress(OSError):  # a store on a read-only disk still answers
+        snapshot.derived.remove(_folder(snapshot))
+        _save(snapshot, index)
+    return index
+
+
+def _folder(snapshot: Snapshot) -> str:
+    return f"names-{snapshot.rules.fingerprint('link')}"
+
+
+def _save(snapshot: Snapshot, index: NameIndex) -> None:
+    with snapshot.derived.adding(_folder(snapshot)) as folder:
+        index.save(folder)
+
+
+def _build(snapshot: Snapshot) -> NameIndex:
+    def terms(rule: str) -> list[str]:
+        return [row[0].value for row in snapshot.select(f"link/{rule}")]
+
+    def pairs(rule: str) -> list[tuple[str, str]]:
+        return [(row[0].value, row[1].value) for row in snapshot.select(f"link/{rule}")]
+
+    def texts(rule: str) -> list[tuple[str, str, str]]:
+        return [(concept.value, text.value, text.language or "") for concept, text in snapshot.select(f"link/{rule}")]
+
+    with progress.step("Indexing names"):
+        knowledge = Knowledge(
+            labels=texts("labels"),
+            aliases=texts("aliases"),
+            descriptions=texts("descriptions"),
+            relations=pairs("relations"),
+            matches=pairs("matches"),
+            groups=terms("groups"),
+            others=terms("typed"),
+            hidden=terms("hidden"),
+            merges=dict(pairs("merged")),
+            popularity={concept: float(count) for concept, count in pairs("popularity")},
+        )
+        return build_index(knowledge)
