@@ -62,7 +62,7 @@ def build_index(knowledge: Knowledge) -> NameIndex:
     degrees = np.bincount(np.concatenate([sources, targets]), minlength=len(iris)).astype(float)
     for iri in sorted(knowledge.popularity.keys() & numbers.keys()):
         degrees[numbers[iri]] += knowledge.popularity[iri]
-    fame = np.log1p(degrees) + np.log1p([len(set(aliases.get(concept, ()))) for concept in range(len(iris))]) / 2
+    fame = np.log1p(degrees) + np.log1p([len(aliases.get(concept, ())) for concept in range(len(iris))]) / 2
     fame -= fame.mean() if iris else 0
     upward = fame[sources] <= fame[targets]
     lesser, greater = distinct_pairs(np.where(upward, sources, targets), np.where(upward, targets, sources))
@@ -97,12 +97,12 @@ def build_index(knowledge: Knowledge) -> NameIndex:
     )
 
 
-def _by_concept(texts: Iterable[tuple[str, str, str]], numbers: Mapping[str, int]) -> defaultdict[int, list[str]]:
+def _by_concept(texts: Iterable[tuple[str, str, str]], numbers: Mapping[str, int]) -> Texts:
     by_concept = defaultdict(list)
     for iri, text, _ in texts:
         if iri in numbers and (text := " ".join(text[:MAX_DESCRIPTION_LENGTH].split())):
             by_concept[numbers[iri]].append(text)
-    return by_concept
+    return {concept: sorted(set(texts)) if len(texts) > 1 else texts for concept, texts in by_concept.items()}
 
 
 def _senses(titles: Sequence[str], labels: Texts, aliases: Texts, categories: set[int]) -> tuple[list[str], Array]:

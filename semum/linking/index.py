@@ -20,7 +20,7 @@ class Kind(IntEnum):
     BARE = 3  # a label less its qualifier: "Psycho" for "Psycho (1960 film)", "soul" for "soul music"
     CLIPPED = 4  # a label less a last word that many share: "punk" for "punk rock"
     GROUP = 5  # the name of a Wikipedia category
-    PART = 6  # the first or last word of a proper name: "Hitchcock"; for texts only
+    PART = 6  # the first or last word of a proper name: "Hitchcock"
 
 
 SENSE = np.dtype([("concept", "i4"), ("kind", "i1"), ("case", "i1"), ("qualified", "?"), ("spelling", "u4")])

@@ -14,7 +14,7 @@ from semum.linking.words import fingerprint, pattern
 
 JOINTS = re.compile(r" & |(?<=\w\w)&(?=\w\w)|/| and ")  # "r&b" is no pair
 # By Kind, in units of fame: a sense with a handicap of 1 must be e times as well known to win.
-HANDICAPS = np.array([0, 1, 0, 1, 1.5, 6, np.inf])
+HANDICAPS = np.array([0, 1, 0, 1, 1.5, 6, 3])
 RANK_FOR_A_WORD = 10_000
 RANK_FOR_CLIPPING = 50
 VERY_COMMON = 2.0
@@ -44,16 +44,17 @@ class Cascade:
         if reading := self._look_up(key):
             return reading
         bare = self._fillers.sub("", key)
-        reading = self._look_up(bare) if bare != key else None
+        reading = self._look_up(bare, named=True) if bare != key else None
         return reading and reading._replace(method="filler")
 
-    def _look_up(self, key: str) -> Reading | None:
+    def _look_up(self, key: str, named: bool = False) -> Reading | None:
+        """`named` says that the key is somebody's name, as after "fans of", so that a surname will do."""
         index, words = self._index, pattern(key)
         name = index.names.get(words if words in index.names else respaced(index.names, words.replace(" ", "")) or "")
         if name is None:
             return None
         senses = index.senses[index.sense_bounds[name] : index.sense_bounds[name + 1]]
-        senses = senses[self._plausible(senses, senses["spelling"] == fingerprint(key), index.commonness[name])]
+        senses = senses[self._plausible(senses, senses["spelling"] == fingerprint(key), index.commonness[name], named)]
         exact = senses[senses["spelling"] == fingerprint(key)]
         if (exact["kind"] <= Kind.ALIAS).any():
             return Reading("exact", self._best_known(exact[exact["kind"] <= Kind.ALIAS]))
@@ -62,13 +63,14 @@ class Cascade:
         ranked = self._best_known(senses[senses["kind"] <= Kind.ALIAS] if senses["kind"][0] <= Kind.ALIAS else senses)
         return Reading("exact" if ranked[0][0] in exact["concept"] else "folded", ranked)
 
-    def _plausible(self, senses: Array, exact: Array, commonness: float) -> Array:
+    def _plausible(self, senses: Array, exact: Array, commonness: float, named: bool) -> Array:
         """In large knowledge, most everyday words are also the name of something obscure. A name that nobody
         stated must therefore rank the higher, the more common the word is: "queen" is the band, "cold" is not."""
         kind, rank = senses["kind"], self._index.rank[senses["concept"]]
         known = (commonness == 0) | (rank <= RANK_FOR_A_WORD / 10 ** (commonness / 2))
         stated = (kind <= Kind.ALIAS) | (exact & (commonness < VERY_COMMON) & np.isin(kind, (Kind.TITLE, Kind.GROUP)))
-        return np.where(kind == Kind.CLIPPED, rank <= RANK_FOR_CLIPPING, (kind != Kind.PART) & (stated | known))
+        part = named & (commonness < VERY_COMMON) & known
+        return np.select([kind == Kind.CLIPPED, kind == Kind.PART], [rank <= RANK_FOR_CLIPPING, part], stated | known)
 
     def _best_known(self, senses: Array) -> list[tuple[int, float]]:
         odds: dict[int, float] = {}
