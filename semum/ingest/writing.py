@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from pyoxigraph import Literal, NamedNode, Quad
 
@@ -36,7 +37,7 @@ class Written:
 
 
 def write_batch(draft: Draft, batch: Batch) -> Written:
-    writer = _Writer(draft)
+    writer = _Writer(draft, batch)
     writer.written.users |= remove_outdated(draft, batch)
     draft.add(writer.statements(batch))
     return writer.written
@@ -53,10 +54,11 @@ def remove_items(draft: Draft, ids: Iterable[str]) -> None:
 
 
 class _Writer:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, batch: Batch) -> None:
         self.draft = draft
         self.names = draft.names
-        self.annotator = Annotator(draft)
+        posts = (activity.text for filed in batch.activities.values() for activity in filed.values())
+        self.annotator = Annotator(draft, upcoming=chain((item.text for item in batch.items.values()), posts))
         self.written = Written()
 
     def statements(self, batch: Batch) -> Iterator[Statement]:

@@ -69,8 +69,8 @@ class Cascade:
         kind, rank = senses["kind"], self._index.rank[senses["concept"]]
         known = (commonness == 0) | (rank <= RANK_FOR_A_WORD / 10 ** (commonness / 2))
         stated = (kind <= Kind.ALIAS) | (exact & (commonness < VERY_COMMON) & np.isin(kind, (Kind.TITLE, Kind.GROUP)))
-        part = named & (commonness < VERY_COMMON) & known
-        return np.select([kind == Kind.CLIPPED, kind == Kind.PART], [rank <= RANK_FOR_CLIPPING, part], stated | known)
+        usable = (stated | known) & ((kind != Kind.PART) | (named and commonness < VERY_COMMON))
+        return np.where(kind == Kind.CLIPPED, rank <= RANK_FOR_CLIPPING, usable)
 
     def _best_known(self, senses: Array) -> list[tuple[int, float]]:
         odds: dict[int, float] = {}
