@@ -70,7 +70,7 @@ class Cascade:
         known = (commonness == 0) | (rank <= RANK_FOR_A_WORD / 10 ** (commonness / 2))
         stated = (kind <= Kind.ALIAS) | (exact & (commonness < VERY_COMMON) & np.isin(kind, (Kind.TITLE, Kind.GROUP)))
         usable = (stated | known) & ((kind != Kind.PART) | (named and commonness < VERY_COMMON))
-        return np.where(kind == Kind.CLIPPED, rank <= RANK_FOR_CLIPPING, usable)
+        return np.asarray(np.where(kind == Kind.CLIPPED, rank <= RANK_FOR_CLIPPING, usable))
 
     def _best_known(self, senses: Array) -> list[tuple[int, float]]:
         odds: dict[int, float] = {}
