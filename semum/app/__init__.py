@@ -7,10 +7,11 @@ from semum.app.linking import Linking
 from semum.app.profiles import Profiles
 from semum.app.queries import Queries
 from semum.app.recommendations import Recommendations
+from semum.app.search import Searching
 from semum.app.sources import Sources
 
 
-class Semum(Data, Domains, Evaluations, Linking, Profiles, Queries, Recommendations, Sources):
+class Semum(Data, Domains, Evaluations, Linking, Profiles, Queries, Recommendations, Searching, Sources):
     """A store, by the path of its folder. The first write creates it.
 
     One object may be shared between threads, and sees at once what other processes write.

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from semum import progress
-from semum.cli import data, demo, evaluate, knowledge, link, profiles, query, recommend, sources
+from semum.cli import data, demo, evaluate, knowledge, link, profiles, query, recommend, search, sources
 from semum.cli.terminal import Progress, printable, show_log
 from semum.errors import BadOption, SemumError
 
@@ -55,6 +55,7 @@ for _module in (
     profiles,
     query,
     recommend,
+    search,
     sources,
 ):
     for _command in _module.COMMANDS:

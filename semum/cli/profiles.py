@@ -9,6 +9,7 @@ import click
 
 from semum.cli.options import RDF_FORMATS, format_option, limit_option, model_options, pass_semum, show_query_option
 from semum.cli.output import bar, print_csv, print_graph, print_json, print_table
+from semum.cli.search import show_searches
 
 if TYPE_CHECKING:
     from semum.app import Semum
@@ -24,18 +25,26 @@ rows_option = limit_option(None, shown=f"{TABLE_ROWS} in a table, else all")
 @click.argument("user")
 @model_options
 @click.option("--domain", metavar="NAME", help="Only the interests in this domain, such as film or food.")
+@click.option("--for", "query", metavar="QUERY", help="Only the interests and searches that bear on this query.")
 @rows_option
 @format_option(*RDF_FORMATS)
 @show_query_option
 @pass_semum
-def profile(semum: Semum, user: str, limit: int | None, format: str, show_query: bool, **options: Any) -> None:
+def profile(
+    semum: Semum, user: str, query: str | None, limit: int | None, format: str, show_query: bool, **options: Any
+) -> None:
     """Show a person's interests, heaviest first."""
+    if show_query and query is not None:
+        raise click.UsageError("A tailored profile takes more than one query, so --show-query does not go with --for.")
     if show_query:
         click.echo(semum.profile_query(user, **options))
         return
-    result = semum.profile(user, _rows(limit, format), **options)
+    tailored = None if query is None else semum.tailor(user, query, _rows(limit, format), **options)
+    result = tailored or semum.profile(user, _rows(limit, format), **options)
     if format == "table":
-        show_profile(result)
+        show_profile(result, query)
+        if tailored:
+            show_searches(tailored)
     elif format == "json":
         print_json(result)
     elif format == "csv":
@@ -72,14 +81,19 @@ def why(semum: Semum, user: str, topic: str, limit: int | None, format: str, **o
         print_graph(semum.as_graph(result), format)
 
 
-def show_profile(profile: Profile) -> None:
+def show_profile(profile: Profile, query: str | None = None) -> None:
     interests = profile.interests
     rows = [
         (each.label, each.weight, bar(each.weight / interests[0].weight), "direct" if each.direct else "inferred")
         for each in interests
     ]
     note = _more(len(interests), profile.total) if interests else "No activity counts under these options."
-    print_table(["interest", "weight", "", ""], rows, f"Interests of {profile.user}", note)
+    print_table(
+        ["interest", "weight", "", ""],
+        rows,
+        f"Interests of {profile.user}" + (f" for “{query}”" if query else ""),
+        note,
+    )
 
 
 def show_explanation(explanation: Explanation) -> None:

@@ -69,8 +69,8 @@ def interests_in_titles(model: Model, user: str, query: str, titles: Collection[
     if not titles or not (profile := model.profiles([user])).nnz:
         return {}
     linker, weights = Linker.of(model.snapshot), profile.toarray()[0] / profile.data.max()
-    asked = _numbers(model, linker.text(query))
-    mentioned = [np.array([*_numbers(model, linker.text(title)) - asked], np.int32) for title in titles]
+    asked, *named = (_numbers(model, links) for links in linker.texts([query, *titles]))
+    mentioned = [np.array([*concepts - asked], np.int32) for concepts in named]
     vectors = stacked([(each, np.ones(len(each))) for each in mentioned], len(weights))
     extended, found = model.index.edges.extended(vectors, model.plan.extend), {}
     for number, title in enumerate(titles):

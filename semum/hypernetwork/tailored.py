@@ -1,16 +1,14 @@
 """A profile tailored to a query: the interests and the search history that bear on it."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from semum.errors import BadOption
 from semum.hypernetwork.history import SHORT, History
 from semum.hypernetwork.interests import Interests
 from semum.hypernetwork.stored import history_of
 from semum.ingest.sessions import Search, terms_of
-from semum.knowledge.labels import labels
 from semum.profiles.model import Model
-from semum.profiles.profile import Interest, Profile
+from semum.profiles.profile import Profile, build_profile
 from semum.profiles.strategy import Plan
 
 MAX_QUERY_LENGTH = 2000
@@ -47,18 +45,13 @@ def query_terms(query: str) -> frozenset[str]:
     return frozenset(terms_of(query))
 
 
-def tailor_profile(plan: Plan, user: str, query: str, limit: int = 0) -> TailoredProfile:
-    terms, model = query_terms(query), Model(plan)
-    frequencies = Interests(model, user).tailored(query)
-    profile = model.profiles([user], frequencies)
-    weights = model.heaviest(profile, 0, limit)
-    direct = {model.index.concepts[number] for number in frequencies.indices.tolist()}
-    label = labels(plan.snapshot, [topic for topic, _ in weights], user)
-    interests = [Interest(topic, label[topic], weight, topic in direct) for topic, weight in weights]
-    searches = _searches(history_of(plan.snapshot, user, plan.strategy.source), terms, limit or None)
-    return TailoredProfile(
-        user, interests, profile.nnz, datetime.fromtimestamp(plan.at, UTC), str(plan), query, searches
-    )
+def tailor_profile(plan: Plan, user: str, query: str, limit: int = 0, domain: str | None = None) -> TailoredProfile:
+    if plan.strategy.engine == "sparql":
+        raise BadOption("Q-analysis runs on sparse matrices, so a tailored profile needs the engine index.")
+    history = history_of(plan.snapshot, user, plan.strategy.source)
+    searches = _searches(history, query_terms(query), limit or None)
+    profile = build_profile(plan, user, limit, domain, Interests(Model(plan), user).tailored(query))
+    return TailoredProfile(**vars(profile), query=query, searches=searches)
 
 
 def _searches(history: History, terms: frozenset[str], limit: int | None) -> Searches:

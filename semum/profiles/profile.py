@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from scipy.sparse import csr_array
+
 from semum.knowledge.domains import domain_named, domains_of
 from semum.knowledge.labels import labels
 from semum.profiles.model import Model
@@ -33,24 +35,27 @@ class Profile:
     strategy: str
 
 
-def build_profile(plan: Plan, user: str, limit: int = 0, domain: str | None = None) -> Profile:
-    weights, total, direct = weigh(plan, user, limit, domain)
+def build_profile(
+    plan: Plan, user: str, limit: int = 0, domain: str | None = None, part: csr_array | None = None
+) -> Profile:
+    """With `part`, from these frequencies in place of all the person's."""
+    weights, total, direct = weigh(plan, user, limit, domain, part)
     label = labels(plan.snapshot, [topic for topic, _ in weights], user)
     interests = [Interest(topic, label[topic], weight, topic in direct) for topic, weight in weights]
     return Profile(user, interests, total, datetime.fromtimestamp(plan.at, UTC), str(plan))
 
 
-def weigh(plan: Plan, user: str, limit: int = 0, domain: str | None = None) -> Weights:
+def weigh(plan: Plan, user: str, limit: int = 0, domain: str | None = None, part: csr_array | None = None) -> Weights:
     """The heaviest topics with their weights, the number of all, and the direct ones."""
     if plan.strategy.engine == "sparql":
         return _by_sparql(plan, user, limit, domain)
     if domain is None:
-        return _by_index(plan, user, limit)
-    within, (weights, _, direct) = domain_named(plan.snapshot, domain), _by_index(plan, user, 0)
+        return _by_index(plan, user, limit, part)
+    within, (weights, _, direct) = domain_named(plan.snapshot, domain), _by_index(plan, user, 0, part)
     domains = domains_of(plan.snapshot, dict(weights))
-    part = [(topic, weight) for topic, weight in weights if within in domains[topic]]
-    total = sum(weight for _, weight in part)
-    return [(topic, weight / total) for topic, weight in part[: limit or None]], len(part), direct
+    kept = [(topic, weight) for topic, weight in weights if within in domains[topic]]
+    total = sum(weight for _, weight in kept)
+    return [(topic, weight / total) for topic, weight in kept[: limit or None]], len(kept), direct
 
 
 def profile_rule(plan: Plan, user: str, domain: str | None = None) -> Rule:
@@ -59,10 +64,10 @@ def profile_rule(plan: Plan, user: str, domain: str | None = None) -> Rule:
     return plan.rule("domains/profile", user, within=domain_named(plan.snapshot, domain).node)
 
 
-def _by_index(plan: Plan, user: str, limit: int) -> Weights:
+def _by_index(plan: Plan, user: str, limit: int, part: csr_array | None) -> Weights:
     model = Model(plan)
-    profile = model.profiles([user])
-    held = model.index.holding(user).held(plan.at, plan.strategy.undated)
+    profile = model.profiles([user], part)
+    held = model.index.holding(user).held(plan.at, plan.strategy.undated) if part is None else part.indices
     direct = {model.index.concepts[number] for number in held.tolist()}
     return model.heaviest(profile, 0, limit), profile.nnz, direct
 
