@@ -113,6 +113,14 @@ class Linking(Section, frozen=True):
     spotlight_seconds: Annotated[float, Meta(gt=0, le=3600, description="How long to wait for Spotlight")] = 30.0
 
 
+class Traversal(Section, frozen=True):
+    """How far questions such as `suggest` and `path` look."""
+
+    max_steps: Annotated[int, Meta(ge=2, le=100, description="The length at which paths end")] = 6
+    far_steps: Annotated[tuple[Count, Count], Meta(description="Least and most steps to a `far` suggestion")] = (3, 5)
+    top_domains: Annotated[Count, Meta(description="How many of a person's domains `popular` suggestions are in")] = 3
+
+
 class Limits(Section, frozen=True):
     """Input past these is refused."""
 
@@ -147,6 +155,7 @@ class Settings(Section, frozen=True):
     profiles: Profiles = Profiles()
     search: SearchSettings = SearchSettings()
     linking: Linking = Linking()
+    traversal: Traversal = Traversal()
     limits: Limits = Limits()
     server: Server = Server()
 

@@ -15,6 +15,7 @@ from semum.store.names import digest
 from semum.store.snapshot import Draft
 from semum.store.store import Store
 from semum.store.vocabulary import RDF, SU
+from semum.traversal.concepts import ConceptGraph
 
 
 @contextmanager
@@ -37,6 +38,7 @@ def rebuild(draft: Draft) -> None:
         draft.replace([(SU.ontology, ontology.closure())])
     draft.settle()
     derive_links(draft)
+    ConceptGraph.rebuild(draft)
     rebuild_name_index(draft)
     relink(draft)
     draft.settle()

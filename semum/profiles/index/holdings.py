@@ -21,11 +21,11 @@ from semum.profiles.strategy import Plan
 MAX_LAG = 86_400  # seconds for which kept frequencies may stand in for the present ones
 PEOPLE_AT_ONCE = 500
 
-_ENTRY = np.dtype([("topic", "<i4"), ("first", "<f8"), ("dated", "<f8"), ("frequency", "<f8")])
+_ENTRY = np.dtype([("topic", "<i4"), ("first", "<f8"), ("dated", "<f8"), ("frequency", "<f8"), ("count", "<i4")])
 
 
 class Holding(msgspec.Struct, array_like=True, frozen=True):
-    """One person's topics: from when they hold each, and its frequency, which is good from `since` to `until`."""
+    """One person's topics: from when they hold each, and its frequency and count, good from `since` to `until`."""
 
     packed: bytes = b""
     since: float = -math.inf
@@ -53,10 +53,10 @@ def read_holdings(plan: Plan, users: Sequence[str], number: Callable[[str], Any]
     holdings = dict.fromkeys(users, Holding())
     for user, rows in progress.track(_rows_by_person(plan, users), "Reading the evidence", len(users)):
         entries = [
-            (number(topic.value), float(first.value), float(dated.value), float(frequency.value))
-            for _, topic, frequency, first, _, dated in rows
+            (number(topic.value), float(first.value), float(dated.value), float(frequency.value), int(count.value))
+            for _, topic, frequency, first, _, dated, count in rows
         ]
-        if not all(0 <= frequency < math.inf for _, _, _, frequency in entries):
+        if not all(0 <= frequency < math.inf for _, _, _, frequency, _ in entries):
             raise BadOption(f"The decay must give every activity a ?factor of 0 or more, but did not for {user!r}.")
         until = min(plan.at + MAX_LAG, *(float(row[4].value) for row in rows))
         holdings[user] = Holding(np.array(sorted(entries), _ENTRY).tobytes(), plan.at, until)

@@ -18,7 +18,7 @@ from semum.store.derived import Derived
 from semum.store.names import digest
 from semum.store.snapshot import Draft, Snapshot
 
-VERSION = 3
+VERSION = 4
 RECENT_CONCEPTS = 2000  # past these sizes, a recent part is joined to the settled one
 RECENT_BYTES = 2**19
 
