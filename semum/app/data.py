@@ -16,6 +16,7 @@ from semum.ingest.records import Input, ReadOptions, Record
 from semum.ingest.writing import Written, remove_items, write_batch
 from semum.knowledge.load import load_knowledge
 from semum.profiles.sources import ExportSummary, direct_interests, summarise
+from semum.shards import running
 from semum.store.moving import copy_moved
 from semum.store.names import Names
 from semum.store.snapshot import Snapshot
@@ -86,11 +87,11 @@ class Data(Base):
         """Reports or refuses as `import_data` would, and stores nothing."""
         return ImportReport.of(self.prepare(*sources, **options))
 
-    def prepare(self, *sources: Importable, **options: Any) -> Batch:
+    def prepare(self, *sources: Importable, scheduler: str | None = None, **options: Any) -> Batch:
         """The first half of an import: reads and validates. It waits for no writer."""
         opened = [_opened(source, self.store.settings.limits.import_bytes) for source in sources]
-        with self.store.read_or_blank() as snapshot:
-            return prepare(snapshot, opened, ReadOptions(**options))
+        with self.store.read_or_blank() as snapshot, running(self.store, snapshot, scheduler) as runner:
+            return prepare(runner, opened, ReadOptions(**options))
 
     def commit(self, batches: Sequence[Batch]) -> list[ImportReport]:
         """The second half: stores prepared imports, in one write."""

@@ -2,23 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import PurePath
 
 from semum import progress
-from semum.errors import FAULTS_SHOWN, Fault, Refused, TooLarge
-from semum.ingest.context import Hierarchies
-from semum.ingest.describe import describe
+from semum.errors import Fault, TooLarge
+from semum.ingest.checking import Chunk, Faults, check, chunks
 from semum.ingest.rdf import read_rdf
 from semum.ingest.rdf_syntax import syntax_of
 from semum.ingest.records import Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
-from semum.ingest.screen import screen
 from semum.ingest.searchlogs import is_search_log, read_search_log
 from semum.ingest.sessions import Session
-from semum.ingest.simplices import simplices
 from semum.ingest.tables import read_table
-from semum.store.names import Names, digest
+from semum.shards import Runner
+from semum.store.names import digest
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import expand
 
@@ -76,32 +74,29 @@ def identity(activity: Activity) -> str:
     return digest(repr((user, source, id, instant, item, text, sorted(context), sorted(topics), sorted(keywords))))
 
 
-def prepare(snapshot: Snapshot, inputs: Iterable[Input | Iterable[Record]], options: ReadOptions) -> Batch:
+def prepare(runner: Runner, inputs: Iterable[Input | Iterable[Record]], options: ReadOptions) -> Batch:
     """Raises `Refused` unless all of it is valid."""
-    batch, faults, names = Batch(), _Faults(), snapshot.names
-    room = snapshot.settings.limits.import_records
-    for name, records in _read(snapshot, inputs, options, batch.notes):
-        count = 0
-        for count, record in enumerate(progress.track(records, f"Reading {PurePath(name).name}"), 1):
-            if count > room:
-                limit = snapshot.settings.limits.import_records
-                raise TooLarge(f"The import has more than {limit:,} records (limits.import_records). Split it.")
-            if isinstance(record, Fault):
-                faults.add(record)
-                continue
-            if isinstance(record, Activity) and record.context:
-                context, wrong = Hierarchies.of(snapshot).settled(record.context)
-                record = record._replace(context=context)
-                for fault in wrong:
-                    faults.add(replace(fault, file=name, line=record.line))
-            if faults.check(names, record, name):
-                batch.add(record)
-        room -= count
-        if not count and not batch.notes.skipped:
-            faults.add(Fault("No activity, item or follow was found. Background facts go to `semum kb load`.", name))
-    if faults.count:
-        raise Refused(faults.first, faults.count)
+    batch, faults = Batch(), Faults()
+    for records, found in runner.map(check, _chunks(runner.snapshot, inputs, options, batch.notes)):
+        faults.add(found.first, found.count)
+        for record in () if faults.count else records:
+            batch.add(record)
+    faults.refuse_any()
     return batch
+
+
+def _chunks(
+    snapshot: Snapshot, inputs: Iterable[Input | Iterable[Record]], options: ReadOptions, notes: Notes
+) -> Iterator[Chunk]:
+    count, limit = 0, snapshot.settings.limits.import_records
+    for name, records in _read(snapshot, inputs, options, notes):
+        before = count
+        for _, some in chunks(name, progress.track(records, f"Reading {PurePath(name).name}")):
+            if (count := count + len(some)) > limit:
+                raise TooLarge(f"The import has more than {limit:,} records (limits.import_records). Split it.")
+            yield name, some
+        if count == before and not notes.skipped:
+            yield name, [Fault("No activity, item or follow was found. Background facts go to `semum kb load`.", name)]
 
 
 def _read(
@@ -137,37 +132,3 @@ def _tidy(record: Record) -> Record:
     if isinstance(record, Activity) and record.time and not record.time.tzinfo:
         return record._replace(time=record.time.replace(tzinfo=UTC))
     return record
-
-
-class _Faults:
-    """Counts all faults, and keeps the first."""
-
-    def __init__(self) -> None:
-        self.first: list[Fault] = []
-        self.count = 0
-        self._screen = screen()
-
-    def add(self, fault: Fault) -> None:
-        self.count += 1
-        if len(self.first) < FAULTS_SHOWN:
-            self.first.append(fault)
-
-    def check(self, names: Names, record: Record, file: str) -> bool:
-        """Whether the record is valid, and no fault came before it."""
-        try:
-            nodes = [*simplices(names, record)] if isinstance(record, Session) else [describe(names, record)]
-        except ValueError as error:
-            self.add(Fault(f"This cannot be written as RDF: {error}", file, record.line))
-            return False
-        for node, properties in nodes:
-            count = self._screen.count(node, properties)
-            if count and len(self.first) < FAULTS_SHOWN:
-                self.first += [
-                    replace(fault, file=file, line=record.line) for fault in self._screen.faults(node, properties)
-                ]
-            self.count += count
-        for topic in () if isinstance(record, Follow | Session) else record.topics:
-            if names.is_ours(topic) and not names.is_local_concept(topic):
-                message = "A topic is a concept, not one of the store's own people, items or terms."
-                self.add(Fault(message, file, record.line, "topic", topic))
-        return not self.count

@@ -1,13 +1,13 @@
 """Reads records from RDF. Graph names are ignored, derived triples dropped, and an export is moved to this base."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import unquote
 
-from pyoxigraph import BlankNode, Literal, NamedNode
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from semum.errors import Fault, Refused
 from semum.ingest.context import Context
@@ -25,9 +25,13 @@ _BORROWED_PROPERTIES = {RDF.type, RDFS.label, SIOC.follows, PROV.wasDerivedFrom}
 
 
 def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
-    nodes, ignored = _nodes(input, names), Counter[str]()
+    return read_triples((quad.triple for quad in parse_rdf(input, names.base)), input.name, options, notes, names)
+
+
+def read_triples(triples: Iterable[Triple], file: str, options: ReadOptions, notes: Notes, names: Names) -> Records:
+    nodes, ignored = _nodes(dict.fromkeys(triples), names), Counter[str]()
     contexts = _contexts(nodes)
-    yield from _sessions(nodes, input.name, options, names)
+    yield from _sessions(nodes, file, options, names)
     for node, description in nodes.items():
         if _DERIVED_TYPES.intersection(description[RDF.type]) or node in contexts:
             continue
@@ -39,7 +43,7 @@ def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> 
             _fill_in(own, options, names)
             properties: Properties = [(name, value) for name, values in own.items() for value in values]
             if screen().count(part, properties):
-                yield from (replace(fault, file=input.name) for fault in screen().faults(part, properties))
+                yield from (replace(fault, file=file) for fault in screen().faults(part, properties))
                 continue
             try:
                 if record := _record(part, own, names, contexts):
@@ -47,16 +51,13 @@ def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> 
                 else:
                     ignored.update(shorten(name.value) for name, _ in properties if name.value.startswith(SU.iri))
             except (ValueError, OverflowError) as error:
-                yield Fault(str(error), input.name, node=part.value)
+                yield Fault(str(error), file, node=part.value)
     if ignored:
         listed = ", ".join(f"{name} ({count:,})" for name, count in ignored.most_common(10))
-        notes.warnings.append(
-            f"{input.name}: ignored properties that are no part of an activity, item or follow: {listed}"
-        )
+        notes.warnings.append(f"{file}: ignored properties that are no part of an activity, item or follow: {listed}")
 
 
-def _nodes(input: Input, names: Names) -> dict[Node, Description]:
-    triples = dict.fromkeys(quad.triple for quad in parse_rdf(input, names.base))
+def _nodes(triples: Collection[Triple], names: Names) -> dict[Node, Description]:
     bases = [subject for subject, name, value in triples if name == RDF.type and value == SU.Store]
     origin = Names(bases[0].value) if bases else names
 

@@ -1,0 +1,31 @@
+"""Keeping a store safe."""
+
+import os
+from pathlib import Path
+
+from semum import upkeep
+from semum.app.base import Base
+from semum.shards import running
+from semum.store import backup
+
+
+class Maintenance(Base):
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        """Writes the store, its settings and its own rules to one zip file. Others can read and write meanwhile."""
+        with self.store.read() as snapshot:
+            backup.back_up(self.store.path, snapshot, Path(path))
+
+    def restore(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """Makes a backup the store's content. Settings and rules that come with it count for a new `Semum`."""
+        backup.restore(Path(path), self.store.layout, overwrite)
+
+    def check(self, scheduler: str | None = None) -> int:
+        """Validates all that is stored, then rebuilds all that is derived. Returns the number of quads read."""
+        from semum.ingest.audit import audit
+
+        with self.store.read() as snapshot, running(self.store, snapshot, scheduler) as runner:
+            size = audit(runner)
+        with self.store.write() as draft:
+            draft.derived.remove("*")
+            upkeep.rebuild(draft)
+        return size

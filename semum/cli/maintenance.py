@@ -1,0 +1,44 @@
+"""Commands that keep a store safe."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from semum.cli.options import pass_semum, scheduler_option
+from semum.cli.terminal import counted, say
+
+if TYPE_CHECKING:
+    from semum.app import Semum
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@pass_semum
+def backup(semum: Semum, file: Path) -> None:
+    """Write the whole store to a zip file. A server can keep running."""
+    semum.backup(file)
+    say(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB). It holds everybody's private data.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--yes", is_flag=True, help="Replace the data of an existing store.")
+@pass_semum
+def restore(semum: Semum, file: Path, yes: bool) -> None:
+    """Make a store from a backup, or set one back to it."""
+    semum.restore(file, overwrite=yes)
+    say(f"Restored {file} to {semum.store.path}.")
+
+
+@click.command()
+@scheduler_option
+@pass_semum
+def check(semum: Semum, scheduler: str | None) -> None:
+    """Validate the whole store, and rebuild what is derived."""
+    say(f"Read {counted(semum.check(scheduler), 'quad')}, found no fault, and rebuilt links, indexes and profiles.")
+
+
+COMMANDS = [backup, restore, check]

@@ -1,0 +1,53 @@
+"""Validates what a store holds, by reading it back as an import would."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from pyoxigraph import NamedNode, Triple
+
+from semum import progress
+from semum.errors import StoreError
+from semum.ingest.checking import Faults, check, chunks
+from semum.ingest.rdf import read_triples
+from semum.ingest.records import Notes, ReadOptions
+from semum.shards import Runner
+from semum.store import people
+from semum.store.snapshot import Snapshot
+from semum.store.vocabulary import SU
+
+PEOPLE_AT_ONCE = 50
+
+
+def audit(runner: Runner) -> int:
+    """Returns the number of quads, all of which could be read. Raises `Refused` if any break the shapes."""
+    snapshot = runner.snapshot
+    try:
+        with progress.step("Reading every quad"):
+            size = len(snapshot.rdf)
+        faults = _faults_in(snapshot, SU.catalogue)
+        shards = runner.split(people.everyone(snapshot), PEOPLE_AT_ONCE)
+        for found in progress.track(runner.map(_faults_of_people, shards), "Validating people", len(shards)):
+            faults.add(found.first, found.count)
+    except (OSError, RuntimeError) as error:  # how Oxigraph reports a wrong checksum
+        raise StoreError(f"The store's files are damaged. Restore it from a backup. ({error})") from None
+    faults.refuse_any()
+    return size
+
+
+def _faults_of_people(snapshot: Snapshot, users: Sequence[str]) -> Faults:
+    faults = Faults()
+    for user in users:
+        contexts = list(snapshot.construct("context/of_people", user=[snapshot.names.person(user)]))
+        for graph in people.partial_profiles(snapshot, user).values():
+            found = _faults_in(snapshot, graph, contexts)
+            faults.add(found.first, found.count)
+    return faults
+
+
+def _faults_in(snapshot: Snapshot, graph: NamedNode, shared: Iterable[Triple] = ()) -> Faults:
+    triples = chain(shared, (quad.triple for quad in snapshot.rdf.quads_for_pattern(None, None, None, graph)))
+    faults = Faults()
+    for chunk in chunks(graph.value, read_triples(triples, graph.value, ReadOptions(), Notes(), snapshot.names)):
+        _, found = check(snapshot, chunk)
+        faults.add(found.first, found.count)
+    return faults
