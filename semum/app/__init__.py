@@ -4,6 +4,7 @@ from semum.app.data import Data
 from semum.app.domains import Domains
 from semum.app.evaluation import Evaluations
 from semum.app.linking import Linking
+from semum.app.maintenance import Maintenance
 from semum.app.profiles import Profiles
 from semum.app.queries import Queries
 from semum.app.recommendations import Recommendations
@@ -11,7 +12,7 @@ from semum.app.search import Searching
 from semum.app.sources import Sources
 
 
-class Semum(Data, Domains, Evaluations, Linking, Profiles, Queries, Recommendations, Searching, Sources):
+class Semum(Data, Domains, Evaluations, Linking, Maintenance, Profiles, Queries, Recommendations, Searching, Sources):
     """A store, by the path of its folder. The first write creates it.
 
     One object may be shared between threads, and sees at once what other processes write.

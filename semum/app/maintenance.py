@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from semum import upkeep
+from semum import progress, upkeep
 from semum.app.base import Base
 from semum.shards import running
 from semum.store import backup
@@ -20,12 +20,15 @@ class Maintenance(Base):
         backup.restore(Path(path), self.store.layout, overwrite)
 
     def check(self, scheduler: str | None = None) -> int:
-        """Validates all that is stored, then rebuilds all that is derived. Returns the number of quads read."""
-        from semum.ingest.audit import audit
+        """Validates all that is stored, then rebuilds all that is derived. Returns the number of quads."""
+        from semum.ingest.audit import audit, reading_damage
 
         with self.store.read() as snapshot, running(self.store, snapshot, scheduler) as runner:
-            size = audit(runner)
-        with self.store.write() as draft:
-            draft.derived.remove("*")
+            audit(runner)
+        with self.store.write(empty=True) as draft, self.store.read() as snapshot:
+            # A fresh copy reads every quad and string, and renews Oxigraph's own indexes.
+            with reading_damage():
+                draft.rdf.bulk_extend(progress.track(snapshot.rdf, "Copying every quad"))
+            draft.touch(bulk=True)
             upkeep.rebuild(draft)
-        return size
+            return len(draft.rdf)

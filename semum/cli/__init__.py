@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from semum import progress
-from semum.cli import data, demo, evaluate, knowledge, link, profiles, query, recommend, search, sources
+from semum.cli import data, demo, evaluate, knowledge, link, maintenance, profiles, query, recommend, search, sources
 from semum.cli.terminal import Progress, printable, show_log
 from semum.errors import BadOption, SemumError
 
@@ -47,6 +47,7 @@ def main(context: click.Context, store: Path) -> None:
 
 
 for _module in (
+    maintenance,
     data,
     demo,
     evaluate,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semum.cli.options import format_option, pass_semum, together
+from semum.cli.options import format_option, pass_semum, scheduler_option, together
 from semum.cli.output import print_facts
 from semum.cli.sources import show_read, show_summary
 from semum.cli.terminal import counted, say
@@ -68,6 +68,7 @@ def import_(semum: Semum, files: tuple[Path, ...], format: str, **options: Any) 
 
 @click.command()
 @import_options
+@scheduler_option
 @pass_semum
 def validate(semum: Semum, files: tuple[Path, ...], format: str, **options: Any) -> None:
     """Check files as `import` would, and store nothing."""

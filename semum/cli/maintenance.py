@@ -38,7 +38,7 @@ def restore(semum: Semum, file: Path, yes: bool) -> None:
 @pass_semum
 def check(semum: Semum, scheduler: str | None) -> None:
     """Validate the whole store, and rebuild what is derived."""
-    say(f"Read {counted(semum.check(scheduler), 'quad')}, found no fault, and rebuilt links, indexes and profiles.")
+    say(f"Found no fault, and rebuilt links, indexes and profiles: {counted(semum.check(scheduler), 'quad')}.")
 
 
 COMMANDS = [backup, restore, check]

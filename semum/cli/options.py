@@ -58,3 +58,4 @@ model_options = together(
 )
 
 show_query_option = click.option("--show-query", is_flag=True, help="Print the SPARQL query instead of its result.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Spread the work over a Dask cluster.")

@@ -1,6 +1,7 @@
 """Validates what a store holds, by reading it back as an import would."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
 from pyoxigraph import NamedNode, Triple
@@ -18,20 +19,23 @@ from semum.store.vocabulary import SU
 PEOPLE_AT_ONCE = 50
 
 
-def audit(runner: Runner) -> int:
-    """Returns the number of quads, all of which could be read. Raises `Refused` if any break the shapes."""
-    snapshot = runner.snapshot
-    try:
-        with progress.step("Reading every quad"):
-            size = len(snapshot.rdf)
-        faults = _faults_in(snapshot, SU.catalogue)
-        shards = runner.split(people.everyone(snapshot), PEOPLE_AT_ONCE)
+def audit(runner: Runner) -> None:
+    """Raises `Refused` if anything that is stored breaks the shapes."""
+    with reading_damage():
+        faults = _faults_in(runner.snapshot, SU.catalogue)
+        shards = runner.split(people.everyone(runner.snapshot), PEOPLE_AT_ONCE)
         for found in progress.track(runner.map(_faults_of_people, shards), "Validating people", len(shards)):
             faults.add(found.first, found.count)
-    except (OSError, RuntimeError) as error:  # how Oxigraph reports a wrong checksum
-        raise StoreError(f"The store's files are damaged. Restore it from a backup. ({error})") from None
     faults.refuse_any()
-    return size
+
+
+@contextmanager
+def reading_damage() -> Iterator[None]:
+    """Oxigraph reports a wrong checksum as a RuntimeError."""
+    try:
+        yield
+    except RuntimeError as error:
+        raise StoreError(f"The store's files are damaged. Restore it from a backup. ({error})") from None
 
 
 def _faults_of_people(snapshot: Snapshot, users: Sequence[str]) -> Faults:

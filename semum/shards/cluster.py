@@ -28,7 +28,7 @@ _copies: dict[tuple[str, str], Store] = {}  # on a worker, by its address and th
 @contextmanager
 def connected(store: Store, snapshot: Snapshot, scheduler: str) -> Iterator["Cluster"]:
     try:
-        client: Any = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SemumError(f"No Dask scheduler answers at {scheduler}: {error}") from None
     with client:
