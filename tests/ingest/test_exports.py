@@ -1,13 +1,19 @@
 import gzip
+import io
 import json
 import tarfile
 import zipfile
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from semum import Semum
-from semum.errors import BadOption, Refused, TooLarge
+from semum.errors import BadOption, Refused, SemumError, TooLarge
+from semum.ingest.exports.reader import Exports
 from semum.ingest.inputs import from_bytes
+from semum.ingest.records import Notes, ReadOptions
 from semum.settings import Limits, Settings
 from tests.ingest.export_samples import BOOKS, SAMPLES, SECRET, play, script, tweet
 
@@ -287,3 +293,22 @@ def test_only_what_is_read_counts_against_the_limits(tmp_path, packed, form):
         read(semum, packed({"tweets.js": posts + " " * 1000}, form))
     with pytest.raises(TooLarge, match="import_bytes"):
         read(semum, packed(dict.fromkeys(["tweets.js", "tweets-part1.js"], posts + " " * 700), form))
+
+
+@settings(max_examples=150)
+@given(st.data(), st.sampled_from([b"", b'"', b"null", b"\xff", b"<![x ", b"\n", b",", b"9" * 30]), st.booleans())
+def test_damage_is_read_or_refused_but_never_a_crash(data, damage, inside):
+    def damaged(content):
+        position = data.draw(st.integers(0, len(content)))
+        return content[:position] + damage + content[position + len(damage) :]
+
+    name, content = data.draw(st.sampled_from([file for files in SAMPLES.values() for file in files.items()]))
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, damaged(encoded(content)) if inside else encoded(content))
+    upload = from_bytes(packed.getvalue() if inside else damaged(packed.getvalue()), "upload", 10**6)
+    with suppress(SemumError), Exports(ReadOptions("ada", account="42"), Notes(), Limits()) as exports:
+        exports.take(upload)
+        assert all(
+            record.weight > 0 and (record.item or record.keywords or record.text) for record in exports.records()
+        )

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import os
 import sys
 import tarfile
@@ -45,7 +46,7 @@ def check_size(name: str, size: int, limits: Limits, setting: str) -> None:
 def refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, tarfile.TarError) as error:
+    except (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError) as error:
         raise Refused([Fault(f"The archive is damaged or cut short ({error}). Download it again.", name)]) from None
 
 
@@ -73,20 +74,33 @@ def _folder_members(folder: Path, limits: Limits) -> list[Member]:
 
 
 def _zip_members(input: Input, limits: Limits, stack: ExitStack) -> list[Member]:
-    archive = stack.enter_context(zipfile.ZipFile(stack.enter_context((input.raw or input.open)())))
+    with _unzipping(input.name):
+        archive = stack.enter_context(zipfile.ZipFile(stack.enter_context((input.raw or input.open)())))
 
     def open(entry: zipfile.ZipInfo) -> IO[bytes]:
-        try:
-            return archive.open(entry)
-        except (RuntimeError, NotImplementedError):
-            message = "The zip has a password or an unusual compression. Unpack it, and import the folder."
-            raise Refused([Fault(message, input.name)]) from None
+        with _unzipping(input.name):
+            file = archive.open(entry)
+            file.read(1)  # so that damage at its start shows here
+            file.seek(0)
+            return file
 
     return [
         _member(entry.filename, entry.file_size, f"{input.name}/{entry.filename}", partial(open, entry), limits)
         for entry in archive.infolist()
         if not entry.is_dir()
     ]
+
+
+@contextmanager
+def _unzipping(name: str) -> Iterator[None]:
+    """`zipfile` has many ways to say that it cannot go on."""
+    try:
+        yield
+    except RuntimeError:
+        message = "The zip has a password or an unusual compression. Unpack it, and import the folder."
+        raise Refused([Fault(message, name)]) from None
+    except (ValueError, OSError, EOFError, OverflowError, zlib.error) as error:
+        raise zipfile.BadZipFile(error) from None
 
 
 def _tar_members(input: Input, wanted: Callable[[str], bool], limits: Limits) -> list[Member]:

@@ -1,97 +1,70 @@
 """Browser bookmarks, in the Netscape format that every browser exports."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from html.parser import HTMLParser
+from html import unescape
 
 from semum.errors import Fault, Refused
 from semum.ingest.exports.export import Export
 from semum.ingest.exports.service import Evidence, Service, Signature
-from semum.ingest.exports.words import comma_list, moment, paragraphs, public_link
+from semum.ingest.exports.words import comma_list, moment, paragraphs, plain, public_link
+from semum.ingest.records import Input
 
-# Browsers mark most folders of their own with an attribute. Safari and imported folders go by name alone.
+# Only <DL> is ever closed, so parsers nest the rest wrongly. An entry runs from its <DT> to the next mark.
+_MARK = re.compile(r"(?i)<(dt|dl|/dl)\b[^<>]*>")
+_ENTRY = re.compile(r"""(?is)\s*<(a|h3)\b((?:[^<>"]|"[^"]*+")*+)>(.*?)</\1>(.*)""")
+_ATTRIBUTE = re.compile(r"""\b(\w++)=(?:"([^"]*+)"|'([^']*+)'|(\S*))""")
+# Browsers mark most folders of their own with an attribute. Safari's and imported ones go by name alone.
 _OWN_ATTRIBUTES = {"personal_toolbar_folder", "unfiled_bookmarks_folder", "id"}
-_OWN_NAMES = {"favorites", "favourites", "favoriten", "favoris", "favoritos", "preferiti", "reading list", "new folder"}
-_OWN_WORDS = (
-    "bookmark",
-    "lesezeichen",
-    "marque-pages",
-    "marcadores",
-    "segnalibri",
-    "bladwijzer",
-    "imported",
-    "mozilla",
+_OWN_NAME = re.compile(
+    r"(?i)bookmark|lesezeichen|marque-pages|marcadores|segnalibri|bladwijzer|^imported|^mozilla firefox$"
+    r"|^(?:other )?(?:favou?ri(?:tes|ten|tos|s)|preferiti|reading list|new folder)(?: bar)?$"
 )
-
-
-@dataclass
-class _Entry:
-    """A folder or a bookmark."""
-
-    attributes: dict[str, str]
-    folders: tuple[str, ...]
-    title: str = ""
-    description: str = ""
-
-    def subject(self) -> str:
-        name = self.title.strip().lower()
-        own = _OWN_ATTRIBUTES & self.attributes.keys() or name in _OWN_NAMES or any(word in name for word in _OWN_WORDS)
-        return "" if own else self.title.strip()
-
-
-class _Parser(HTMLParser):
-    """Follows the depth of <DL>, the only element that is closed."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.bookmarks: list[_Entry] = []
-        self._folders: list[str] = []
-        self._entry = _Entry({}, ())
-        self._inside = ""
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("a", "h3") and not (tag == "a" and self._inside == "dd"):
-            attributes = {name: value or "" for name, value in attrs if name != "icon"}
-            self._entry = _Entry(attributes, tuple(self._folders[-3:]))
-            if tag == "a":
-                self.bookmarks.append(self._entry)
-        elif tag == "dl":
-            self._folders.append("" if "href" in self._entry.attributes else self._entry.subject())
-        if tag in ("h3", "dd", "dt", "dl") or (tag == "a" and self._inside != "dd"):
-            self._inside = tag
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == "dl":
-            del self._folders[-1:]
-        if tag in (self._inside, "dl"):
-            self._inside = ""
-
-    def handle_data(self, data: str) -> None:
-        if self._inside in ("a", "h3"):
-            self._entry.title += data
-        elif self._inside == "dd":
-            self._entry.description += data
 
 
 def read(export: Export) -> Iterator[Evidence]:
     for file in export.files["bookmarks"]:
-        parser = _Parser()
-        try:
-            parser.feed(export.content(file).decode(export.options.encoding))
-        except UnicodeError:
-            raise Refused(
-                [Fault("The file is not UTF-8. Name its encoding, as in --encoding cp1252.", file.name)]
-            ) from None
-        parser.close()
-        for entry in parser.bookmarks:
-            if link := public_link(address := entry.attributes.get("href", "")):
-                keywords = (*entry.folders, *comma_list(entry.attributes.get("tags", "")))
-                untitled = entry.title.strip() in address  # the address stands in for the title, secrets and all
-                text = paragraphs("" if untitled and "/" in entry.title else entry.title, entry.description)
-                added = entry.attributes.get("add_date")
+        for attributes, folders, title, description in _bookmarks(_decoded(export, file)):
+            if link := public_link(address := attributes.get("href", "")):
+                untitled = "/" in title and title in address  # the address stands in for the title, secrets and all
+                keywords, added = (*folders, *comma_list(attributes.get("tags", ""))), attributes.get("add_date")
+                text = paragraphs("" if untitled else title, description)
                 yield Evidence("bookmark", f"{link} {added}", moment(added), keywords, text, link)
             else:
                 export.skip("not a web page")
+
+
+def _bookmarks(html: str) -> Iterator[tuple[dict[str, str], list[str], str, str]]:
+    """The attributes, nearest folders, title and description of each."""
+    pieces = _MARK.split(html)
+    folders: list[str] = []
+    heading = ""
+    for mark, following in zip(map(str.lower, pieces[1::2]), pieces[2::2], strict=True):
+        if mark == "dl":
+            folders.append(heading)
+        elif mark == "/dl":
+            del folders[-1:]
+        heading = ""
+        if entry := _ENTRY.match(following):
+            attributes = {name.lower(): _unescaped("".join(value)) for name, *value in _ATTRIBUTE.findall(entry[2])}
+            title = plain(entry[3])
+            if entry[1].lower() == "a":
+                yield attributes, folders[-3:], title, plain(entry[4])
+            elif not (_OWN_ATTRIBUTES & attributes.keys() or _OWN_NAME.search(title)):
+                heading = title
+
+
+def _unescaped(value: str) -> str:
+    """Browsers write an address as it is, so `&copy=1` in one is no entity."""
+    return re.sub(r"&#?\w{1,10};", lambda entity: unescape(entity[0]), value)
+
+
+def _decoded(export: Export, file: Input) -> str:
+    try:
+        return export.content(file).decode(export.options.encoding)
+    except UnicodeError:
+        message = "The file is not UTF-8. Name its encoding, as in --encoding cp1252."
+        raise Refused([Fault(message, file.name)]) from None
 
 
 SERVICE = Service(

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 
+from semum.errors import Fault, Refused
 from semum.ingest.exports.export import Export
 from semum.ingest.exports.service import Service, Signature
 from semum.ingest.exports.words import paragraphs, plain
@@ -13,18 +14,21 @@ def read(export: Export) -> Iterator[Item]:
     import feedparser
 
     for file in export.files["feed"]:
-        # Given a string, feedparser would open it as an address or a path.
-        feed = feedparser.parse(io.BytesIO(export.content(file)), sanitize_html=False, resolve_relative_uris=False)
+        content = io.BytesIO(export.content(file))  # feedparser would open a string as an address or a path
+        try:
+            feed = feedparser.parse(content, sanitize_html=False, resolve_relative_uris=False)
+        except (ValueError, OverflowError) as error:
+            raise Refused([Fault(f"The feed is damaged ({error}).", file.name)]) from None
         if feed.bozo:
             export.notes.warnings.append(
                 f"{file.name} is not well-formed; the {len(feed.entries):,} entries found were read."
             )
         for entry in feed.entries:
             title, summary = _words(entry.get("title_detail")), _words(entry.get("summary_detail"))
-            content = [_words(part) for part in entry.get("content", ())]
+            body = [_words(part) for part in entry.get("content", ())]
             tags = tuple(tag.term for tag in entry.get("tags", ()) if tag.term)
             if id := entry.get("link") or entry.get("id"):
-                yield Item(id, title or summary[:100], (), tags, paragraphs(title, summary, *content))
+                yield Item(id, title or summary[:100], (), tags, paragraphs(title, summary, *body))
             else:
                 export.skip("an entry without a link or id")
 
