@@ -1,8 +1,9 @@
 """The items as extended concept vectors, and their cosines with profiles."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
+from semum.profiles.index.edges import Edges
 from semum.profiles.model import Model
 from semum.profiles.sparse import Floats, Numbers, padded, row
 
@@ -12,9 +13,13 @@ VECTORS_KEPT = 3  # sets of extensions
 class ItemVectors:
     """Unweighted, because weights change with every write. Only the `concepts` that some item has are columns."""
 
-    def __init__(self, extended: csr_array) -> None:
-        self.concepts = np.flatnonzero(np.bincount(extended.indices))
-        self.matrix = extended[:, self.concepts]
+    def __init__(self, topics: csr_array, edges: Edges, extend: tuple[str, ...]) -> None:
+        used = np.flatnonzero(np.bincount(topics.indices))
+        spread = edges.extended(eye_array(topics.shape[1], format="csr")[used], extend)
+        self.concepts = np.flatnonzero(np.bincount(spread.indices))
+        # Items share topics, so the two factors hold far fewer values than their product, and are quicker to apply.
+        self._topics, self._spread = topics[:, used], spread[:, self.concepts]
+        self.matrix = self._topics @ self._spread
         self._squares = self.matrix.power(2)
         self._lengths: tuple[object, Floats, Floats] = None, np.empty(0), np.empty(0)
 
@@ -24,22 +29,23 @@ class ItemVectors:
         kept: dict[tuple[str, ...], ItemVectors] = index.catalogue.memo.get(cls, {})
         if extend not in kept:
             topics = padded(index.catalogue.topics, len(index.catalogue.ids), len(index.concepts))
-            kept = dict([*kept.items(), (extend, cls(index.edges.extended(topics, extend)))][-VECTORS_KEPT:])
+            kept = dict([*kept.items(), (extend, cls(topics, index.edges, extend))][-VECTORS_KEPT:])
             index.catalogue.memo[cls] = kept
         return kept[extend]
 
     def cosines(self, profiles: csr_array, rarity: Floats) -> Floats:
         """A row of scores for each profile."""
-        people = np.zeros((len(self.concepts), profiles.shape[0]))
+        people = profiles[:, self.concepts]
         for number in range(profiles.shape[0]):
-            topics, weights = row(profiles, number)
-            dense = np.zeros(profiles.shape[1])
-            dense[topics] = weights / np.sqrt(weights @ weights)
-            people[:, number] = dense[self.concepts]
+            weights = row(profiles, number)[1]
+            row(people, number)[1][:] /= np.sqrt(weights @ weights)
+        weighted = csr_array(
+            (people.data * rarity[self.concepts[people.indices]], people.indices, people.indptr), people.shape
+        )
         inverse_lengths, is_plain = self._measured(rarity)
-        products = self.matrix @ (people * rarity[self.concepts, None])
+        products = self._topics @ (self._spread @ weighted.T.toarray(order="C"))
         if is_plain.any():
-            products[is_plain] = self.matrix[is_plain] @ people
+            products[is_plain] = (self.matrix[is_plain] @ people.T).toarray()
         scores: Floats = products.T * inverse_lengths
         return scores
 
