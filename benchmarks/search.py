@@ -35,7 +35,7 @@ def timings(semum, user, asked):
         return rerank(History(sessions, settings), request, "thesis")
 
     yield "Semum.rerank, first call (reads the store)", milliseconds(partial(semum.rerank, user, "0", ["0"]))
-    for search in asked:
+    for search in (later.actions[0] for later in asked):
         request = Request(frozenset(search.terms), search.results)
         plain = partial(pairwise.rerank, sessions, request.terms, request.results, settings)
         assert plain() == [each.result for each in from_scratch(request)]
@@ -45,6 +45,9 @@ def timings(semum, user, asked):
         yield "tailor and re-rank, thesis", milliseconds(partial(rerank, history, request, "thesis"))
         yield "tailor and re-rank, auto", milliseconds(partial(rerank, history, request, "auto"))
         yield "Semum.rerank, auto", milliseconds(partial(semum.rerank, user, search.text, listed))
+    semum.import_data(asked[:1])
+    semum.people()  # opens the new snapshot
+    yield "Semum.rerank, after a new session", milliseconds(partial(semum.rerank, user, "0", ["0"]))
 
 
 def main():
@@ -58,7 +61,7 @@ def main():
             semum.import_data([session for sessions in people.values() for session in sessions[:size]])
             measured = {}
             for user, sessions in people.items():
-                for what, time_taken in timings(semum, user, [later.actions[0] for later in sessions[size:]]):
+                for what, time_taken in timings(semum, user, sessions[size:]):
                     measured.setdefault(what, []).append(time_taken)
         medians = {what: statistics.median(times) for what, times in measured.items()}
         for what, median in medians.items():

@@ -87,7 +87,8 @@ def show_profile(profile: Profile, query: str | None = None) -> None:
         (each.label, each.weight, bar(each.weight / interests[0].weight), "direct" if each.direct else "inferred")
         for each in interests
     ]
-    note = _more(len(interests), profile.total) if interests else "No activity counts under these options."
+    nothing = "No activity bears on this query." if query else "No activity counts under these options."
+    note = _more(len(interests), profile.total) if interests else nothing
     print_table(
         ["interest", "weight", "", ""],
         rows,

@@ -83,11 +83,11 @@ def evaluate_search(
     return SearchReport(tested, len(scores["engine"]), baseline, rows)
 
 
-def by_person(sessions: Iterable[Session]) -> Iterable[list[Session]]:
+def by_person(sessions: Iterable[Session]) -> list[list[Session]]:
     people = defaultdict(list)
     for session in sessions:
         people[session.user].append(session)
-    return people.values()
+    return [people[user] for user in sorted(people)]
 
 
 def _cases(

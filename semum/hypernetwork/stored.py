@@ -1,45 +1,75 @@
 """A person's search history, from the store."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from semum.hypernetwork.history import History
 from semum.ingest.sessions import Session
-from semum.ingest.simplices import stored_sessions
+from semum.ingest.simplices import session_node, stored_sessions
 from semum.settings import Source
 from semum.store.snapshot import Snapshot
 
 HISTORIES_KEPT = 256
 
 
+class _Log(NamedTuple):
+    """A partial profile with sessions."""
+
+    source: str
+    weight: float
+    fingerprint: str
+
+
+@dataclass
+class _Kept:
+    """What was last read of one person. Each field is replaced whole, so threads need no lock."""
+
+    latest: tuple[list[_Log], History] | None = None
+    by_fingerprint: dict[str, Session] = field(default_factory=dict)
+
+
 def history_of(snapshot: Snapshot, user: str, only: str | None = None) -> History:
-    """Kept in memory for as long as the person's sessions stay the same, whatever else is written."""
-    logs = _logs(snapshot, user, only)
-    slot = _slot(user, logs, snapshot.settings.search)
-    if not slot:
-        weights = {source: weight for source, weight, _ in logs}
-        slot.append(History(sessions_of(snapshot, user, only), snapshot.settings.search, weights))
-    return slot[0]
+    """From the source `only`, or from all. Kept in memory, so that only sessions that changed are read again."""
+    logs, kept = _logs(snapshot, user, only), _kept(user, only, snapshot.settings.search)
+    if (latest := kept.latest) and latest[0] == logs:
+        return latest[1]
+    known = kept.by_fingerprint
+    kept.by_fingerprint = sessions = {
+        fingerprint: session
+        for log in logs
+        for fingerprint, session in _read(snapshot, user, log.source, known).items()
+    }
+    weights = {log.source: log.weight for log in logs}
+    history = History(sorted(sessions.values(), key=Session.order), snapshot.settings.search, weights)
+    kept.latest = logs, history
+    return history
 
 
-def sessions_of(snapshot: Snapshot, user: str, only: str | None = None) -> list[Session]:
-    """Oldest first, from the source `only`, or from all that have a weight."""
-    sessions = (
-        each for source, _, _ in _logs(snapshot, user, only) for each in stored_sessions(snapshot, user, source)
-    )
+def sessions_of(snapshot: Snapshot, user: str) -> list[Session]:
+    """Oldest first."""
+    sessions = (each for log in _logs(snapshot, user, None) for each in stored_sessions(snapshot, user, log.source))
     return sorted(sessions, key=Session.order)
 
 
-def _logs(snapshot: Snapshot, user: str, only: str | None) -> tuple[tuple[str, float, str], ...]:
-    """The source, weight and fingerprint of each partial profile with sessions."""
+def _read(snapshot: Snapshot, user: str, source: str, known: dict[str, Session]) -> dict[str, Session]:
+    rows = snapshot.select("hypernetwork/fingerprints", partial=snapshot.names.partial_profile(user, source))
+    fingerprints = {node: fingerprint.value for node, fingerprint in rows}
+    changed = [node for node, fingerprint in fingerprints.items() if fingerprint not in known]
+    fresh = {session_node(snapshot.names, each): each for each in stored_sessions(snapshot, user, source, changed)}
+    return {fingerprint: known.get(fingerprint) or fresh[node] for node, fingerprint in fingerprints.items()}
+
+
+def _logs(snapshot: Snapshot, user: str, only: str | None) -> list[_Log]:
     logs = []
-    for _, node, fingerprint, own_weight in snapshot.select("hypernetwork/logs", person=snapshot.names.person(user)):
+    for node, fingerprint, own_weight in snapshot.select("hypernetwork/logs", person=snapshot.names.person(user)):
         source = snapshot.names.id_of(node.value)
         weight = float(own_weight.value) if own_weight else snapshot.settings.sources.get(source, Source()).weight
         if weight and only in (None, source):
-            logs.append((source, weight, fingerprint.value))
-    return tuple(logs)
+            logs.append(_Log(source, weight, fingerprint.value))
+    return logs
 
 
 @lru_cache(maxsize=HISTORIES_KEPT)
-def _slot(*key: object) -> list[History]:
-    return []
+def _kept(*key: object) -> _Kept:
+    return _Kept()

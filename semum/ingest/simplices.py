@@ -133,7 +133,7 @@ def changed_sessions(draft: Draft, user: str, source: str, sessions: Iterable[Se
 
 
 def session_statements(draft: Draft, user: str, source: str, sessions: Sequence[Session]) -> Iterator[Statement]:
-    """The sessions, the two levels above them, and a new fingerprint for those who keep a copy in memory."""
+    """The sessions, the two levels above them, and new fingerprints for those who keep a copy in memory."""
     graph, profile = draft.names.partial_profile(user, source), draft.names.profile(user)
     earlier = draft.objects(graph, SU.fingerprint, graph)
     draft.set(graph, SU.fingerprint, None, graph)
@@ -142,7 +142,9 @@ def session_statements(draft: Draft, user: str, source: str, sessions: Sequence[
     yield profile, SU.member, graph, graph
     yield graph, SU.level, _PARTIAL_PROFILE_LEVEL, graph
     for session in sessions:
-        yield graph, SU.member, session_node(draft.names, session), graph
+        whole = session_node(draft.names, session)
+        yield graph, SU.member, whole, graph
+        yield whole, SU.fingerprint, Literal(digest(repr(session))), graph
         for node, properties in simplices(draft.names, session):
             for name, value in properties:
                 yield node, name, value, graph
