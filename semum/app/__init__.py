@@ -1,5 +1,6 @@
 """The one facade. Each module adds the methods of one topic."""
 
+from semum.app.access import Access
 from semum.app.data import Data
 from semum.app.domains import Domains
 from semum.app.evaluation import Evaluations
@@ -12,7 +13,19 @@ from semum.app.search import Searching
 from semum.app.sources import Sources
 
 
-class Semum(Data, Domains, Evaluations, Linking, Maintenance, Profiles, Queries, Recommendations, Searching, Sources):
+class Semum(
+    Access,
+    Data,
+    Domains,
+    Evaluations,
+    Linking,
+    Maintenance,
+    Profiles,
+    Queries,
+    Recommendations,
+    Searching,
+    Sources,
+):
     """A store, by the path of its folder. The first write creates it.
 
     One object may be shared between threads, and sees at once what other processes write.

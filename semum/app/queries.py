@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat
+from pyoxigraph import RdfFormat, parse
 
+from semum.access.rule import ADMIN, Caller, View
 from semum.app.base import Base
-from semum.errors import BadOption
+from semum.isolation import UNLIMITED, Allowance
 from semum.profiles.strategy import Plan, Strategy
 from semum.store import sparql
 from semum.store.layout import FORMAT
+from semum.store.sparql import Answer, Query
 
 if TYPE_CHECKING:
     import rdflib
@@ -38,23 +40,19 @@ class Queries(Base):
 
         from semum.store.bridge import to_graph
 
-        with self.store.read() as snapshot:
-            results = sparql.run(snapshot, query)
-            if not isinstance(results, QueryTriples):
-                return Result.parse(BytesIO(results.serialize(format=QueryResultsFormat.JSON) or b""), format="json")
-            answer = Result("CONSTRUCT")
-            answer.graph = to_graph(results)
-            return answer
+        answer = self.answer(Query(query))
+        if not answer.is_graph:
+            return Result.parse(BytesIO(answer.body), format="json")
+        result = Result("CONSTRUCT")
+        result.graph = to_graph(quad.triple for quad in parse(answer.body, RdfFormat.TURTLE))
+        return result
 
-    def query_as(self, query: str, table: QueryResultsFormat | None, graph: RdfFormat | None) -> tuple[bool, bytes]:
-        """Whether the result is a graph, and the result in the format for its kind."""
+    def answer(
+        self, query: Query, caller: Caller = ADMIN, allowance: Allowance = UNLIMITED, most_bytes: int | None = None
+    ) -> Answer:
+        """Runs a query in a worker process, on the graphs that the caller may see."""
         with self.store.read() as snapshot:
-            results = sparql.run(snapshot, query)
-            if isinstance(results, QueryTriples) and graph:
-                return True, results.serialize(format=graph) or b""
-            if not isinstance(results, QueryTriples) and table:
-                return False, results.serialize(format=table) or b""
-            raise BadOption("That format does not fit this query: graphs need an RDF format, and rows a tabular one.")
+            return sparql.run(snapshot, query, View(snapshot, caller).graphs, allowance, most_bytes)
 
     def status(self) -> Status:
         with self.store.read() as snapshot:

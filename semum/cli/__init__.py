@@ -9,7 +9,21 @@ from typing import Any
 import click
 
 from semum import progress
-from semum.cli import data, demo, evaluate, knowledge, link, maintenance, profiles, query, recommend, search, sources
+from semum.cli import (
+    access,
+    data,
+    demo,
+    evaluate,
+    knowledge,
+    link,
+    maintenance,
+    profiles,
+    query,
+    recommend,
+    search,
+    serve,
+    sources,
+)
 from semum.cli.terminal import Progress, printable, show_log
 from semum.errors import BadOption, SemumError
 
@@ -47,16 +61,18 @@ def main(context: click.Context, store: Path) -> None:
 
 
 for _module in (
-    maintenance,
+    access,
     data,
     demo,
     evaluate,
     knowledge,
     link,
+    maintenance,
     profiles,
     query,
     recommend,
     search,
+    serve,
     sources,
 ):
     for _command in _module.COMMANDS:

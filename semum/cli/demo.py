@@ -1,33 +1,72 @@
 """The command that shows SemUM at work on a small world of fictional people."""
 
+from __future__ import annotations
+
 import tempfile
+from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from semum import bundle
 from semum.cli.data import show_report
 from semum.cli.profiles import show_explanation, show_profile
 from semum.cli.recommend import show_recommendations
+from semum.cli.serve import address_options, run_server
 from semum.cli.terminal import say
+from semum.errors import SemumError
+
+if TYPE_CHECKING:
+    from socket import socket
+
+    from semum.app import Semum
 
 
 @click.command()
-def demo() -> None:
+@click.option("--serve/--no-serve", default=True, show_default=True, help="End by serving the demo.")
+@address_options
+def demo(serve: bool, host: str, port: int) -> None:
     """Try SemUM on a small, fictional world. Your own store is not touched."""
     from semum.app import Semum
 
     with tempfile.TemporaryDirectory(prefix="semum-demo-") as folder:
         semum = Semum(folder)
-        say(f"Building a store of fictional people from {bundle.EXAMPLES}")
-        semum.load_knowledge(bundle.EXAMPLES / "knowledge.ttl")
-        show_report(semum.import_data(*sorted(bundle.EXAMPLES.glob("*.csv"))), "Imported", "table")
-        profile = semum.profile("grace", limit=10)
-        click.echo()
-        show_profile(profile)
-        click.echo()
-        show_explanation(semum.why("grace", profile.interests[0].topic, limit=5))
-        click.echo()
-        show_recommendations("grace", semum.recommend("grace", limit=5))
+        if not serve:
+            _show(semum)
+            return
+        from semum.web.server import local_url
+
+        with _listen(host, port) as listener:
+            semum.init(url := local_url(listener))
+            _show(semum)
+            semum.publish("grace")
+            click.echo(f"\nGrace has published her profile at {url}users/grace. The others are private.")
+            run_server(semum, listener)
+
+
+def _listen(host: str, port: int) -> socket:
+    """On any free port, if the default one is taken."""
+    from semum.web.server import listen
+
+    try:
+        return listen(host, port)
+    except SemumError:
+        if click.get_current_context().get_parameter_source("port") is not ParameterSource.DEFAULT:
+            raise
+        return listen(host, 0)
+
+
+def _show(semum: Semum) -> None:
+    say(f"Building a store of fictional people from {bundle.EXAMPLES}")
+    semum.load_knowledge(bundle.EXAMPLES / "knowledge.ttl")
+    show_report(semum.import_data(*sorted(bundle.EXAMPLES.glob("*.csv"))), "Imported", "table")
+    profile = semum.profile("grace", limit=10)
+    click.echo()
+    show_profile(profile)
+    click.echo()
+    show_explanation(semum.why("grace", profile.interests[0].topic, limit=5))
+    click.echo()
+    show_recommendations("grace", semum.recommend("grace", limit=5))
 
 
 COMMANDS = [demo]

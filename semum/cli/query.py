@@ -28,16 +28,19 @@ def query(semum: Semum, text: str | None, file: Path | None, format: str) -> Non
     """
     from pyoxigraph import QueryResultsFormat, RdfFormat
 
+    from semum.store.sparql import Query
+
     if (text is None) == (file is None):
         raise click.UsageError("Give either a QUERY or --file.")
     for_rows = None if format in RDF_FORMATS else QueryResultsFormat.from_extension(format.replace("table", "json"))
     for_graphs = RdfFormat.from_extension(
         {"table": "ttl", "json": "jsonld", "xml": "rdf", **RDF_FORMATS}.get(format, "")
     )
-    is_graph, answer = semum.query_as(read_text(file) if file else text or "", for_rows, for_graphs)
-    if is_graph or format != "table":
-        click.echo(answer, nl=not answer.endswith(b"\n"))
-    elif "boolean" in (results := json.loads(answer)):
+    rows_as, graph_as = (kind.media_type if kind else None for kind in (for_rows, for_graphs))
+    answer = semum.answer(Query(read_text(file) if file else text or "", rows_as, graph_as))
+    if answer.is_graph or format != "table":
+        click.echo(answer.body, nl=not answer.body.endswith(b"\n"))
+    elif "boolean" in (results := json.loads(answer.body)):
         click.echo(str(results["boolean"]).lower())
     else:
         columns, rows = results["head"]["vars"], results["results"]["bindings"]

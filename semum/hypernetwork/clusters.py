@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, Triple
+from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat, QuerySolutions, Triple, parse_query_results
 
 from semum.errors import BadOption
 from semum.hypernetwork.interests import Interests
@@ -51,7 +51,8 @@ class Clustering:
 
 
 def hypergraph_of(snapshot: Snapshot, query: str) -> Hypergraph[str]:
-    rows = sparql.run(snapshot, query)
+    answer = sparql.run(snapshot, sparql.Query(query))
+    rows = None if answer.is_graph else parse_query_results(answer.body, QueryResultsFormat.JSON)
     if not isinstance(rows, QuerySolutions) or len(rows.variables) != 2:
         raise BadOption("The query must SELECT two variables: a hyperedge, and one of its vertices.")
     return Hypergraph.from_pairs((str(name.value), vertex) for name, vertex in rows if None not in (name, vertex))

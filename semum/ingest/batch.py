@@ -30,6 +30,7 @@ class Batch:
     sessions: dict[tuple[str, str], dict[str, Session]] = field(default_factory=lambda: defaultdict(dict))
     items: dict[str, Item] = field(default_factory=dict)
     merged: int = 0
+    self_declared: bool = False  # by the person whose data it is, not by the admin
     notes: Notes = field(default_factory=Notes)
 
     @property

@@ -90,9 +90,13 @@ class _Writer:
             graph = self.names.partial_profile(user, source)
             for other in followed:
                 follow = self.names.person(user), SIOC.follows, self.names.person(other), graph
+                mark = follow[0], SU.selfDeclaredFollow, follow[2], graph
                 if Quad(*follow) not in self.draft.rdf:
                     self.written.follows += 1
-                    yield follow
+                    yield from [follow, mark] if batch.self_declared else [follow]
+                elif not batch.self_declared and Quad(*mark) in self.draft.rdf:
+                    self.written.users.add(user)
+                    self.draft.remove([Quad(*mark)])
 
     def _item(self, item: Item) -> Iterator[Statement]:
         node, new = self.names.item(item.id), item_properties(item)

@@ -1,32 +1,113 @@
-"""Users' own queries."""
+"""Users' own queries. They run in worker processes, so this module imports nothing heavy."""
 
-import re
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
 
-from pyoxigraph import QueryBoolean, QuerySolutions, QueryTriples
+import pyoxigraph
+from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat
 
-from semum.errors import SemumError
+from semum.errors import BadOption, TooLarge
+from semum.isolation import UNLIMITED, Allowance, Workers
 from semum.store.rules import FUNCTIONS
-from semum.store.snapshot import Snapshot
+from semum.store.sparql_text import dataset_clauses, refuse_service, syntax_error
 from semum.store.vocabulary import PREFIXES
 
-Results = QuerySolutions | QueryBoolean | QueryTriples
+if TYPE_CHECKING:
+    from semum.store.snapshot import Snapshot
 
-_UPDATE = re.compile(
-    r"\b(INSERT|DELETE)\s*(DATA|WHERE|\{)|^\s*(LOAD|CLEAR|DROP|CREATE)\s", re.IGNORECASE | re.MULTILINE
-)
+_workers = Workers("The query")
 
 
-def run(snapshot: Snapshot, query: str) -> Results:
-    """Runs over the union of all graphs, with the usual prefixes declared. Read the results in the same thread."""
+@dataclass(frozen=True)
+class Query:
+    """A query, the media types wanted for rows and for graphs, and the protocol's graphs, which replace its FROM."""
+
+    text: str
+    rows_as: str | None = QueryResultsFormat.JSON.media_type
+    graph_as: str | None = RdfFormat.TURTLE.media_type
+    default_graphs: Sequence[str] = ()
+    named_graphs: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    body: bytes
+    media_type: str
+    is_graph: bool
+
+
+class NoFormat(BadOption):
+    """The format that was asked for does not fit the kind of result."""
+
+
+def run(
+    snapshot: "Snapshot",
+    query: Query,
+    visible: frozenset[str] | None = None,
+    allowance: Allowance = UNLIMITED,
+    most_bytes: int | None = None,
+) -> Answer:
+    """Runs on the `visible` graphs, or on all, with the usual prefixes. The query's dataset can only narrow them."""
+    job = partial(_answer, str(snapshot.folder / "rdf"), snapshot.names.base, query, visible, most_bytes)
+    return _workers.run(job, allowance)
+
+
+def _answer(folder: str, base: str, query: Query, visible: frozenset[str] | None, most_bytes: int | None) -> Answer:
+    refuse_service(query.text, base)
+    dataset = _dataset(query, base, visible)
     try:
-        return snapshot.rdf.query(
-            query,
-            base_iri=snapshot.names.base,
-            prefixes=PREFIXES,
-            use_default_graph_as_union=True,
-            custom_functions=FUNCTIONS,
+        results = _opened(folder).query(
+            query.text, base_iri=base, prefixes=PREFIXES, custom_functions=FUNCTIONS, **dataset
         )
+        output = _Capped(most_bytes)
+        if isinstance(results, QueryTriples) and query.graph_as:
+            results.serialize(output, RdfFormat.from_media_type(query.graph_as))
+            return Answer(output.getvalue(), query.graph_as, is_graph=True)
+        if not isinstance(results, QueryTriples) and query.rows_as:
+            results.serialize(output, QueryResultsFormat.from_media_type(query.rows_as))
+            return Answer(output.getvalue(), query.rows_as, is_graph=False)
     except SyntaxError as error:
-        if _UPDATE.search(query):
-            raise SemumError("Updates are refused, so that nothing gets past the shapes. Import the data.") from None
-        raise SemumError(f"The query is not valid SPARQL: {error}") from None
+        raise syntax_error(query.text, error) from None
+    except (RuntimeError, ValueError) as error:
+        raise BadOption(f"The query could not be answered: {error}") from None
+    raise NoFormat("That format does not fit this query: graphs need an RDF format, and rows a tabular one.")
+
+
+@lru_cache(maxsize=1)
+def _opened(folder: str) -> pyoxigraph.Store:
+    return pyoxigraph.Store.read_only(folder)
+
+
+def _dataset(query: Query, base: str, visible: frozenset[str] | None) -> dict[str, Any]:
+    try:
+        asked = [[NamedNode(urljoin(base, iri)) for iri in each] for each in (query.default_graphs, query.named_graphs)]
+    except ValueError as error:
+        raise BadOption(f"A graph parameter is no IRI: {error}") from None
+    default, named = asked if any(asked) else dataset_clauses(query.text, base)
+    if default or named:
+        default, named = (
+            [graph for graph in dict.fromkeys(graphs) if visible is None or graph.value in visible]
+            for graphs in (default, named)
+        )
+    elif visible is None:
+        return {"use_default_graph_as_union": True}
+    else:
+        default = named = [NamedNode(iri) for iri in sorted(visible)]
+    return {"default_graph": default, "named_graphs": named}
+
+
+class _Capped(io.BytesIO):
+    def __init__(self, limit: int | None) -> None:
+        self._limit = limit
+
+    def write(self, data: Any) -> int:
+        if self._limit and self.tell() + len(data) > self._limit:
+            raise TooLarge(
+                f"The result is past the size limit of {self._limit:,} bytes (server.result_bytes). "
+                "Page through it with LIMIT and OFFSET."
+            )
+        return super().write(data)

@@ -1,0 +1,69 @@
+"""Tokens, publishing, and what others may read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from semum import upkeep
+from semum.access import publishing, tokens
+from semum.access.rule import ADMIN, Caller, View
+from semum.access.tokens import Token
+from semum.app.base import Base
+from semum.errors import BadOption
+from semum.linked_data.profiles import stored_profile
+from semum.profiles.profile import Profile
+from semum.store import people
+
+
+class Access(Base):
+    def create_token(self, user: str | None) -> str:
+        """A new secret for a person or, with `None`, for the admin. A person who is new is added, with no data."""
+        if user is not None and (not user.strip() or user != user.strip()):
+            raise BadOption(f"{user!r} is no id: an id is not empty, and has no space at either end.")
+        with upkeep.writing(self.store) as draft:
+            if user is not None and not people.is_known(draft, user):
+                draft.add(people.registration(draft, user))
+                upkeep.update(draft, [user])
+            return tokens.create(draft, user)
+
+    def tokens(self) -> list[Token]:
+        with self.store.read() as snapshot:
+            return tokens.listed(snapshot)
+
+    def revoke_tokens(self, *ids: str) -> None:
+        """Takes ids, or the secrets themselves. Revokes all of them, or none."""
+        with upkeep.writing(self.store, create=False) as draft:
+            for id in dict.fromkeys(ids):
+                tokens.revoke(draft, id)
+
+    def token_holder(self, secret: str) -> Caller | None:
+        with self.store.read() as snapshot:
+            return tokens.holder_of(snapshot, secret)
+
+    def publish(self, *users: str) -> None:
+        """Lets anybody read these people's stored profiles: topics, labels and weights."""
+        self._set_published(users, True)
+
+    def unpublish(self, *users: str) -> None:
+        self._set_published(users, False)
+
+    def published(self) -> list[str]:
+        with self.store.read() as snapshot:
+            return publishing.published(snapshot)
+
+    def published_profile(self, user: str, limit: int = 0) -> Profile:
+        """The person's profile as others read it once it is published."""
+        with self.view() as view:
+            view.require(user)
+            return stored_profile(view.snapshot, user, limit)
+
+    @contextmanager
+    def view(self, caller: Caller = ADMIN) -> Iterator[View]:
+        """The current snapshot under the access rule."""
+        with self.store.read() as snapshot:
+            yield View(snapshot, caller)
+
+    def _set_published(self, users: tuple[str, ...], value: bool) -> None:
+        with upkeep.writing(self.store, create=False) as draft:
+            for user in users:
+                people.require(draft, user)
+                publishing.set_published(draft, user, value)

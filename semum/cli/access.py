@@ -1,0 +1,91 @@
+"""Commands that decide who may read what from the server."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from semum.cli.options import format_option, pass_semum
+from semum.cli.output import print_csv, print_json, print_table
+from semum.cli.terminal import counted, say
+
+if TYPE_CHECKING:
+    from semum.app import Semum
+
+users_argument = click.argument("users", metavar="USER...", nargs=-1, required=True)
+
+
+@click.group()
+def token() -> None:
+    """Secrets that sign callers in to the server."""
+
+
+@token.command()
+@click.option("--user", metavar="ID", help="For a person's own data. A person who is new is added.")
+@click.option("--admin", is_flag=True, help="For everything.")
+@pass_semum
+def create(semum: Semum, user: str | None, admin: bool) -> None:
+    """Print a new token. Only its hash is stored, so it is not shown again."""
+    if admin == (user is not None):
+        raise click.UsageError("Give either --user or --admin.")
+    is_new = user is not None and not (semum.store.exists and user in semum.people())
+    click.echo(semum.create_token(user))
+    if is_new:
+        say(f"Added {user!r}, who has no data yet.")
+
+
+@token.command("list")
+@format_option()
+@pass_semum
+def list_(semum: Semum, format: str) -> None:
+    """List the tokens by their ids."""
+    tokens = semum.tokens()
+    rows = [(each.id, "admin" if each.user is None else "person", each.user, each.created) for each in tokens]
+    columns = ["id", "role", "user", "created"]
+    if format == "json":
+        print_json({"tokens": tokens})
+    elif format == "csv":
+        print_csv(columns, rows)
+    else:
+        print_table(columns, rows, note="" if rows else "No tokens.")
+
+
+@token.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--user", metavar="ID", help="All tokens of a person.")
+@pass_semum
+def revoke(semum: Semum, ids: tuple[str, ...], user: str | None) -> None:
+    """Revoke tokens, given by their ids or as they are. A running server refuses them at once."""
+    if bool(ids) == (user is not None):
+        raise click.UsageError("Give either IDs or --user.")
+    chosen = set(ids) or {each.id for each in semum.tokens() if each.user == user}
+    if not chosen:
+        raise click.ClickException(f"{user!r} has no token. `semum token list` shows who has.")
+    semum.revoke_tokens(*chosen)
+    say(f"Revoked {counted(len(chosen), 'token')}.")
+
+
+@click.command()
+@users_argument
+@pass_semum
+def publish(semum: Semum, users: tuple[str, ...]) -> None:
+    """Let anybody read a profile's topics and weights.
+
+    Activities, follows and private words are never published. With the first profile, the catalogue and the loaded
+    knowledge become readable too.
+    """
+    semum.publish(*users)
+    say(f"Published {counted(len(set(users)), 'profile')}.")
+
+
+@click.command()
+@users_argument
+@pass_semum
+def unpublish(semum: Semum, users: tuple[str, ...]) -> None:
+    """Make a profile private again."""
+    semum.unpublish(*users)
+    say(f"{counted(len(set(users)), 'profile is', 'profiles are')} private.")
+
+
+COMMANDS = [token, publish, unpublish]

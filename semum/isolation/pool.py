@@ -1,0 +1,119 @@
+"""Warm worker processes, started as they are needed."""
+
+import os
+import signal
+import subprocess
+import sys
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, Pipe
+from threading import BoundedSemaphore
+from typing import Any, TypeVar
+
+from semum.errors import Overloaded, TooLarge
+
+T = TypeVar("T")
+
+PATIENCE = 5  # seconds to wait for a turn
+LONG_JOB = 0.5  # seconds after which a job gives way to others, and its worker is not used again
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What a job may use; `None` is no limit. The advice says how to get by with less, or where to allow more."""
+
+    seconds: float | None = None
+    memory: int | None = None
+    time_advice: str = ""
+    memory_advice: str = ""
+
+
+UNLIMITED = Allowance()
+
+
+class Turns:
+    """Lets a number of threads in at once, and turns the others away after a short wait."""
+
+    def __init__(self, count: int, refusal: str) -> None:
+        self._free = BoundedSemaphore(count)
+        self._refusal = refusal
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        if not self._free.acquire(timeout=PATIENCE):
+            raise Overloaded(self._refusal)
+        try:
+            yield
+        finally:
+            self._free.release()
+
+
+class Workers:
+    """Safe to share between threads: each running job has a process of its own."""
+
+    def __init__(self, subject: str) -> None:
+        """`subject` is what error messages call a job, such as "The query"."""
+        self._subject = subject
+        self._idle: list[_Worker] = []
+
+    def run(self, job: Callable[[], T], allowance: Allowance) -> T:
+        """The job and its result are pickled. A `SemumError` of the job is raised here."""
+        worker, reusable = self._worker(), False
+        try:
+            worker.connection.send((job, allowance.seconds, allowance.memory))
+            quick = worker.connection.poll(LONG_JOB)
+            if not quick and allowance.seconds:
+                os.setpriority(os.PRIO_PROCESS, worker.process.pid, 19)
+            result: T
+            result, error = worker.connection.recv()
+            reusable = quick  # a long job leaves a large heap behind
+        except (EOFError, OSError):
+            raise self._cause_of_death(worker.process.wait(), allowance) from None
+        finally:
+            self._idle.append(worker) if reusable else worker.stop()
+        if error:
+            raise error
+        return result
+
+    def _worker(self) -> "_Worker":
+        with suppress(IndexError):
+            while (worker := self._idle.pop()).process.poll() is not None:
+                pass
+            return worker
+        return _Worker()
+
+    def _cause_of_death(self, status: int, allowance: Allowance) -> Exception:
+        match -status:
+            case signal.SIGALRM:
+                limit = f"the time limit of {allowance.seconds:g} s. {allowance.time_advice}"
+                return Overloaded(f"{self._subject} ran past {limit}")
+            case signal.SIGABRT if allowance.memory:
+                limit = f"the memory limit of {allowance.memory:,} bytes. {allowance.memory_advice}"
+                return Overloaded(f"{self._subject} went past {limit}")
+            case signal.SIGSEGV | signal.SIGBUS:
+                limit = "it nests too deeply, or chains too many terms. Flatten or split it."
+                return TooLarge(f"{self._subject} is past the engine's nesting limit: {limit}")
+        return Overloaded(f"{self._subject} was cut off: its worker ended with status {status}. Is memory short?")
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.connection, theirs = Pipe()
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "semum.isolation.worker", str(theirs.fileno())],
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,  # the engine's last words may quote private data
+                pass_fds=[theirs.fileno()],
+            )
+        self.stop = weakref.finalize(self, _stop, self.process, self.connection)
+
+
+def _stop(process: subprocess.Popen[Any], connection: Connection) -> None:
+    process.kill()
+    process.wait()
+    connection.close()

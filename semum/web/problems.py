@@ -1,0 +1,97 @@
+"""Every error in one shape: RFC 9457, or its text on a page."""
+
+import logging
+from dataclasses import dataclass
+from http import HTTPStatus
+
+import msgspec
+from flask import Response, g, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from semum import errors
+from semum.access.caller import Caller
+from semum.linked_data.report import validation_report
+from semum.store.sparql import NoFormat
+from semum.web import formats, html
+
+logger = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+
+_STATUSES = {
+    NoFormat: 406,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.TooLarge: 413,
+    errors.StoreError: 500,
+    errors.Overloaded: 503,
+    errors.SemumError: 400,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """An error, as RFC 9457 has it."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refusal(Problem):
+    """A SHACL report as a problem: the first `results` of `count`."""
+
+    conforms: bool = False
+    count: int
+    results: list[errors.Fault]
+
+
+def problem(status: int, detail: str) -> Problem:
+    return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+
+
+def too_large(limit: int | None) -> str:
+    return (
+        f"The request is past the limit of {limit:,} bytes (server.upload_bytes for imports, else "
+        "server.request_bytes). Split it, or use the command line."
+    )
+
+
+def respond(error: Exception) -> Response:
+    found = _problem_of(error)
+    offered = [MEDIA_TYPE, "application/json", formats.HTML, *(formats.RDF if isinstance(found, Refusal) else ())]
+    wanted = formats.accepted(offered)
+    if wanted == formats.HTML:
+        response = html.page("problem.html", problem=found)
+    elif wanted in formats.RDF and isinstance(error, errors.Refused):
+        response = formats.rdf(validation_report(error), wanted)
+    else:
+        response = Response(msgspec.json.encode(found), content_type=MEDIA_TYPE)
+    response.status_code = found.status
+    if isinstance(error, HTTPException):
+        response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    if found.status == 401:
+        response.headers.add("WWW-Authenticate", 'Bearer realm="SemUM"')
+        if wanted != formats.HTML and "Sec-Fetch-Mode" not in request.headers:  # a browser would open a dialog
+            response.headers.add("WWW-Authenticate", 'Basic realm="SemUM"')
+    return response
+
+
+def _problem_of(error: Exception) -> Problem:
+    is_admin = g.get("caller", Caller()).admin
+    match error:
+        case errors.Refused():
+            return Refusal(**vars(problem(422, str(error))), count=error.count, results=error.faults)
+        case errors.UnknownPerson() if not is_admin:
+            return problem(404, "There is no such person, or their profile is private.")
+        case RequestEntityTooLarge():
+            return problem(413, too_large(request.max_content_length))
+        case HTTPException():
+            return problem(error.code or 500, error.description or "")
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), None)
+    if status and status != 500:
+        return problem(status, str(error))
+    logger.error("A request failed.", exc_info=error)
+    return problem(500, str(error) if status and is_admin else "The server failed. Its log says why.")

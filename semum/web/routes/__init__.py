@@ -1,0 +1,1 @@
+"""The routes, a module for each topic. The factory finds them all."""

@@ -1,0 +1,41 @@
+"""Signing a browser in and out."""
+
+from flask import Response, request, url_for
+from werkzeug.exceptions import Unauthorized
+
+from semum.errors import Forbidden
+from semum.serving.service import Service
+from semum.web import html
+from semum.web.guard import COOKIE, is_cross_origin
+from semum.web.routing import Allow, route
+
+LOGIN_SECONDS = 30 * 86_400
+
+
+@route("GET POST /login", Allow.ALL, lenient=True)
+def login(service: Service, token: str | None = None) -> Response:
+    """Keeps a token in a cookie.
+
+    Another site could sign a visitor in to an account of its own, and wait for their uploads. So its links must be
+    confirmed, and its forms are refused.
+    """
+    if token is None:
+        return html.page("login.html", holder=None)
+    holder = service.identify(token := token.strip())
+    if holder is None:
+        raise Unauthorized("The token is not valid: it may have been revoked. Ask for a new one.")
+    if is_cross_origin():
+        if request.method == "POST":
+            raise Forbidden("Sign in on this server's own page.")
+        return html.page("login.html", holder=holder, token=token)
+    home, secure = url_for("resources.home"), service.base.startswith("https:")
+    response = html.see_other(url_for("resources.person", user=holder.user) if holder.user else home)
+    response.set_cookie(COOKIE, token, LOGIN_SECONDS, path=home, secure=secure, httponly=True, samesite="Lax")
+    return response
+
+
+@route("POST /logout", Allow.ALL)
+def logout() -> Response:
+    response = html.see_other(url_for("login.login"))
+    response.delete_cookie(COOKIE, path=url_for("resources.home"))
+    return response

@@ -1,0 +1,43 @@
+"""Recommendations."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from msgspec import UNSET, Meta, UnsetType
+
+from semum.app import Semum
+from semum.recommend.results import Reason
+from semum.web.arguments import Limit
+from semum.web.routing import Allow, route
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A recommended item, with its reasons if they were asked for."""
+
+    item: str
+    label: str
+    score: float
+    because: list[Reason] | UnsetType = UNSET
+
+
+@dataclass(frozen=True)
+class Recommendations:
+    user: str
+    recommendations: list[Scored]
+
+
+@route("GET POST /api/users/<user>/recommendations", Allow.OWNER)
+def recommendations(
+    semum: Semum,
+    user: str,
+    strategy: str = "cosine",
+    limit: Limit = 10,
+    candidates: Annotated[list[str] | None, Meta(description="The ids of the items to choose among.")] = None,
+    explain: Annotated[bool, Meta(description="False leaves out `because`.")] = True,
+    **options: Any,
+) -> Recommendations:
+    """The best items that the person has not acted on, with reasons."""
+    found = semum.recommend(user, strategy, limit, candidates, explain, **options)
+    items = [Scored(each.item, each.label, each.score, each.because if explain else UNSET) for each in found]
+    return Recommendations(user, items)

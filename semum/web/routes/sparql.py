@@ -1,0 +1,47 @@
+"""The SPARQL 1.1 query protocol."""
+
+from flask import Response, request
+from werkzeug.exceptions import UnsupportedMediaType
+
+from semum.access.caller import Caller
+from semum.errors import BadOption
+from semum.linked_data.service import service_description
+from semum.serving.service import Service
+from semum.store.sparql import Query
+from semum.store.sparql_text import UPDATES_REFUSED
+from semum.web.arguments import FORM
+from semum.web.formats import RDF, ROWS, accepted, chosen, document
+from semum.web.routing import Allow, route
+
+DIRECT = "application/sparql-query"
+
+
+@route("GET POST /sparql", Allow.READER, takes=[DIRECT, FORM], gives=[*ROWS, *RDF], lenient=True)
+def sparql(service: Service, caller: Caller, query: str | None = None, format: str | None = None) -> Response:
+    """Runs a SPARQL query on the graphs that the caller may see. Without one, describes the service.
+
+    `default-graph-uri`, `named-graph-uri` and FROM choose among those graphs. Updates and SERVICE are refused.
+    """
+    if "update" in request.values or request.mimetype == "application/sparql-update":
+        raise BadOption(UPDATES_REFUSED)
+    if query is None and request.method != "POST":
+        return document(lambda: service_description(service.base, service.counts(caller)), format)
+    texts = request.values.getlist("query") + (_posted() if request.method == "POST" else [])
+    if len(texts) != 1:
+        raise BadOption(f"Send exactly one query, not {len(texts)}.")
+    # Clients such as SPARQLWrapper add a `format` that may not fit the kind of result.
+    format = format or request.form.get("format")
+    rows_as, graph_as = (chosen(offered, format) or accepted(offered) for offered in (ROWS, RDF))
+    graphs = (list(filter(None, request.values.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named"))
+    answer = service.query(caller, Query(texts[0], rows_as, graph_as, *graphs))
+    return Response(answer.body, mimetype=answer.media_type)
+
+
+def _posted() -> list[str]:
+    """The query that is the body, if it is one."""
+    if request.mimetype not in (FORM, DIRECT) or request.mimetype_params.get("charset", "utf-8").lower() != "utf-8":
+        raise UnsupportedMediaType(f"Send the query in UTF-8, as {DIRECT} or in a form as {FORM}.")
+    try:
+        return [request.get_data().decode("utf-8-sig")] if request.mimetype == DIRECT else []
+    except UnicodeDecodeError as error:
+        raise BadOption(f"The query is not UTF-8 (at byte {error.start}).") from None
