@@ -121,6 +121,15 @@ class Traversal(Section, frozen=True):
     top_domains: Annotated[Count, Meta(description="How many of a person's domains `popular` suggestions are in")] = 3
 
 
+class Recommend(Section, frozen=True):
+    """How the `auto` recommender learns."""
+
+    examples: Annotated[Count, Meta(description="How many past moments of people it learns from")] = 2000
+    peers: Annotated[int, Meta(ge=1, le=10_000, description="How many people a person is compared with")] = 2000
+    least_people: Annotated[Count, Meta(description="People who must share an item before it is passed on")] = 2
+    stale_after: Annotated[Positive, Meta(description="Share of new activities or items that renews training")] = 0.1
+
+
 class Limits(Section, frozen=True):
     """Input past these is refused."""
 
@@ -156,6 +165,7 @@ class Settings(Section, frozen=True):
     search: SearchSettings = SearchSettings()
     linking: Linking = Linking()
     traversal: Traversal = Traversal()
+    recommend: Recommend = Recommend()
     limits: Limits = Limits()
     server: Server = Server()
 
