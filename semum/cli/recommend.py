@@ -19,8 +19,16 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("user", required=False)
 @click.option("--all", "everyone", is_flag=True, help="For every person.")
-@click.option("--strategy", type=click.Choice(["cosine"]), default="cosine", show_default=True)
+@click.option(
+    "--strategy",
+    type=click.Choice(["auto", "cosine"]),
+    default="auto",
+    show_default=True,
+    help="A blend of signals learned from the store's history, or the cosine with the profile alone.",
+)
 @click.option("--candidates", type=click.Path(path_type=Path), metavar="FILE", help="Item ids, one on each line.")
+@click.option("--domain", metavar="NAME", help="Only items with a topic in this domain, such as film or food.")
+@click.option("--diversity", type=click.FloatRange(0, 1), default=0.0, help="From 0, by score alone, to 1, by variety.")
 @model_options
 @limit_option(10)
 @format_option()
@@ -32,6 +40,7 @@ def recommend(
     everyone: bool,
     strategy: str,
     candidates: Path | None,
+    diversity: float,
     limit: int,
     format: str,
     show_query: bool,
@@ -41,13 +50,14 @@ def recommend(
     if everyone == (user is not None) or (everyone and show_query):
         raise click.UsageError("Give either a USER or --all. --show-query needs a USER.")
     ids = None if candidates is None else read_ids(candidates)
+    explain = format != "csv"
     if user is None:
-        results = semum.recommend_all(strategy, limit, ids, explain=format != "csv", **options)
+        results = semum.recommend_all(strategy, limit, ids, explain, diversity=diversity, **options)
     elif show_query:
         click.echo(semum.recommend_query(user, ids, **options))
         return
     else:
-        results = iter([(user, semum.recommend(user, strategy, limit, ids, explain=format != "csv", **options))])
+        results = iter([(user, semum.recommend(user, strategy, limit, ids, explain, diversity=diversity, **options))])
 
     if format == "csv":
         rows = [(id, rank, each.item, each.score) for id, items in results for rank, each in enumerate(items, 1)]

@@ -1,6 +1,7 @@
 """Piao and Breslin's recommender: items by their cosine with the whole profile."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from semum.profiles.model import Model
 from semum.profiles.sparse import best
@@ -15,7 +16,7 @@ PEOPLE_AT_ONCE = 32
 
 
 def recommend(model: Model, users: Sequence[str], ask: Ask) -> Iterator[list[Recommendation]]:
-    catalogue, allowed = model.index.catalogue, candidate_mask(model, ask.candidates)
+    catalogue, allowed = model.index.catalogue, candidate_mask(model, ask.candidates, ask.domain)
     for start in range(0, len(users), PEOPLE_AT_ONCE):
         some = users[start : start + PEOPLE_AT_ONCE]
         frequencies = model.frequencies(some)
@@ -38,7 +39,11 @@ def recommend(model: Model, users: Sequence[str], ask: Ask) -> Iterator[list[Rec
 
 def rule(plan: Plan, user: str, ask: Ask) -> Rule:
     """The whole recommender as one query."""
-    return plan.rule("recommend/cosine", user, item=None, id=ask.candidates)
+    ids = ask.candidates
+    if ask.domain is not None:
+        model = Model(plan)
+        ids = list(compress(model.index.catalogue.ids, candidate_mask(model, ids, ask.domain)))
+    return plan.rule("recommend/cosine", user, item=None, id=ids)
 
 
 def _ranked_by_sparql(model: Model, user: str, ask: Ask) -> list[tuple[int, float]]:

@@ -8,11 +8,13 @@ from semum.profiles.model import Model
 
 @dataclass(frozen=True)
 class Ask:
-    """`limit` 0 is all items, and `candidates` None the whole catalogue."""
+    """`limit` 0 is all items, and `candidates` None the whole catalogue. Without `train`, nothing is learned."""
 
     limit: int = 10
     candidates: Collection[str] | None = None
     explain: bool = True
+    domain: str | None = None
+    train: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,90 @@
+"""Ranks items by the blend, and says which signals put each one there."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from semum.errors import BadOption
+from semum.profiles.model import Model
+from semum.recommend.auto.blend import Blend
+from semum.recommend.auto.panel import Opinion, Panel
+from semum.recommend.auto.trained import prepared
+from semum.recommend.eligibility import candidate_mask, excluded
+from semum.recommend.reasons import LEAST_SHARE, REASONS
+from semum.recommend.results import Ask, Reason, Recommendation
+from semum.recommend.signals.arrays import Array
+from semum.store.people import is_known
+
+PEOPLE_AT_ONCE = 100
+STRANGER = "nothing is known about this person"
+FEW_CANDIDATES = 0.5  # as a share of the catalogue
+
+
+def recommend(model: Model, users: Sequence[str], ask: Ask) -> Iterator[list[Recommendation]]:
+    """Somebody unknown gets popular items. Somebody known of whom nothing counts gets none."""
+    if model.plan.strategy.engine != "index":
+        raise BadOption("Only the strategy cosine runs wholly in SPARQL. Choose it, or leave the engine out.")
+    catalogue, allowed = model.index.catalogue, candidate_mask(model, ask.candidates, ask.domain)
+    standing = prepared(model, ask.train)
+    panel, trained = standing.panel, standing.trained
+    are_few = ask.candidates is not None and len(ask.candidates) < FEW_CANDIDATES * len(allowed)
+    blend = trained.current if are_few else trained.whole
+    for start in range(0, len(users), PEOPLE_AT_ONCE):
+        some = users[start : start + PEOPLE_AT_ONCE]
+        for person, barred in zip(panel.people(model, some), excluded(model, some), strict=True):
+            is_blank = not (len(person.items) or person.frequencies.nnz or person.follows)
+            if is_blank and is_known(model.snapshot, person.user):
+                yield []
+                continue
+            opinion, eligible = panel.consult(person), allowed.copy()
+            eligible[barred] = False
+            items, scores, parts = _ranked(opinion, panel.fixed if is_blank else blend, eligible, ask.limit)
+            reasons = _reasons(panel, opinion, items, parts) if ask.explain and len(items) else [[] for _ in items]
+            if is_blank:
+                reasons = [[replace(each, text=f"{each.text}; {STRANGER}") for each in own] for own in reasons]
+            yield [
+                Recommendation(catalogue.ids[item], catalogue.labels[item], score, because)
+                for item, score, because in zip(items.tolist(), scores.tolist(), reasons, strict=True)
+            ]
+
+
+def _ranked(opinion: Opinion, blend: Blend, eligible: Array, limit: int) -> tuple[Array, Array, Array]:
+    """The best items, their shares of a softmax, and the parts of their scores. A longer list starts the same."""
+    items = opinion.shortlist(eligible)
+    if not len(items):
+        return items, items, items
+    shortlist = opinion.measures(items)
+    parts = blend.parts(shortlist, shortlist)
+    if not 0 < limit <= len(items):
+        others = np.setdiff1d(np.flatnonzero(opinion.supported() & eligible), items)
+        items, parts = np.append(items, others), np.vstack([parts, blend.parts(opinion.measures(others), shortlist)])
+    scores = parts.sum(axis=1, dtype=float)
+    order = np.lexsort((-scores, np.arange(len(items)) >= len(shortlist)))[: limit or None]
+    shares = np.exp(np.minimum.accumulate(scores[order]) - np.logaddexp.reduce(scores[: len(shortlist)]))
+    return items[order], shares, parts[order]
+
+
+def _reasons(panel: Panel, opinion: Opinion, items: Array, parts: Array) -> list[list[Reason]]:
+    """For each item, the reasons of the signals that added most to its score."""
+    names = np.array([signal.name for signal in panel.signals for _ in signal.weights])
+    gains = {name: np.maximum(parts[:, names == name].sum(axis=1), 0) for name in dict.fromkeys(names.tolist())}
+    total = sum(gains.values()) + 1e-30
+    found: list[dict[str, list[Reason]]] = [defaultdict(list) for _ in items]
+    for signal, reading in zip(panel.signals, opinion.readings, strict=True):
+        shares = gains[signal.name] / total
+        ranks = [rank for rank, own in enumerate(found) if shares[rank] >= LEAST_SHARE and not own[signal.name]]
+        for rank, reasons in zip(ranks, reading.explain(items[ranks]) if ranks else [], strict=True):
+            found[rank][signal.name] = [replace(each, share=each.share * float(shares[rank])) for each in reasons]
+    return [_weightiest(chain.from_iterable(own.values())) for own in found]
+
+
+def _weightiest(reasons: Iterable[Reason]) -> list[Reason]:
+    """A concept and its category may read the same, and are then said once."""
+    by_text: dict[str, Reason] = {}
+    for reason in reasons:
+        same = by_text.get(reason.text)
+        by_text[reason.text] = replace(same, share=same.share + reason.share) if same else reason
+    return sorted(by_text.values(), key=lambda reason: -reason.share)[:REASONS]

@@ -1,0 +1,114 @@
+"""Items as bags of terms. A term is a hash, so that nothing fitted spells out anybody's words."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from itertools import chain, pairwise
+from zlib import crc32
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from semum.linking.keys import fold
+from semum.profiles.model import Model
+from semum.profiles.sparse import padded
+from semum.recommend.signals.arrays import Array
+
+TERMS = 2**31 - 1
+TEXT_LENGTH = 1000  # characters of an item's text that are read
+SPELLED_WORDS = 30  # words of an item that are also cut into runs of letters
+RUN = 4
+
+_WORD = re.compile(r"\w+")
+_MARK = re.compile(r"[^\w\s]")
+_ADDRESS = re.compile(r"https?://(?:www\.)?(.+)", re.IGNORECASE)
+_ADDRESS_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+def hashed(terms: Iterable[str]) -> list[int]:
+    return [crc32(term.encode()) % TERMS for term in terms]
+
+
+def bags(terms: Iterable[Iterable[int]]) -> csr_array:
+    """A row for each item, with a 1 in the column of each of its terms."""
+    rows = [sorted(set(own)) for own in terms]
+    columns = np.fromiter(chain.from_iterable(rows), np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), TERMS))
+
+
+def concept_terms(model: Model, concepts: Iterable[int]) -> Array:
+    return np.array(hashed(map(model.index.concepts.__getitem__, concepts)), np.int32)
+
+
+class Items:
+    """Some of the catalogue's items, by their `positions`, with a method for each kind of term."""
+
+    def __init__(self, model: Model, positions: Array) -> None:
+        self.model = model
+        self.positions = positions
+        self._ids = [model.index.catalogue.ids[item] for item in positions]
+
+    def words(self) -> csr_array:
+        """Words, pairs of words and punctuation, and the words of the address."""
+
+        def terms(id: str, text: str) -> Iterable[str]:
+            words, located = _WORD.findall(text), _ADDRESS_WORD.findall(_address(id))
+            place = [f"/{word}" for word in located[:4]] + [f"@{site}" for site in _sites(id)[:1]]
+            return [*words, *map(" ".join, pairwise(words)), *_MARK.findall(text), *located, *place]
+
+        return bags(hashed(terms(id, text)) for id, text in zip(self._ids, self._texts, strict=True))
+
+    def spellings(self) -> csr_array:
+        """Runs of letters, which match the forms of a word in any language."""
+
+        @cache
+        def runs(word: str) -> list[int]:
+            return hashed(f" {word} "[start : start + RUN] for start in range(max(1, len(word) + 3 - RUN)))
+
+        return bags(chain.from_iterable(map(runs, _WORD.findall(text)[:SPELLED_WORDS])) for text in self._texts)
+
+    def sites(self) -> csr_array:
+        return bags(hashed(_sites(id)) for id in self._ids)
+
+    def facts(self) -> csr_array:
+        """Topics, and what the default extensions reach from them."""
+        index = self.model.index
+        topics = padded(index.catalogue.topics, len(index.catalogue.ids), len(index.concepts))[self.positions]
+        reached = index.edges.extended(topics, tuple(sorted(self.model.snapshot.settings.model.extend)))
+        concepts, columns = np.unique(reached.indices, return_inverse=True)
+        terms = concept_terms(self.model, concepts.tolist())[columns]
+        return csr_array((np.ones(len(terms), np.float32), terms, reached.indptr), (len(self._ids), TERMS))
+
+    @cached_property
+    def _texts(self) -> Sequence[str]:
+        snapshot, catalogue = self.model.snapshot, self.model.index.catalogue
+        some = None if len(self._ids) == len(catalogue.ids) else map(snapshot.names.item, self._ids)
+        texts = {id.value: text.value for id, text in snapshot.select("signals/texts", item=some, length=TEXT_LENGTH)}
+        labels = (catalogue.labels[item] for item in self.positions)
+        return [
+            fold(" ".join(dict.fromkeys(["" if label == id else label[:TEXT_LENGTH], texts.get(id, "")])))
+            for id, label in zip(self._ids, labels, strict=True)
+        ]
+
+
+def _address(id: str) -> str:
+    """An id that is a web address, without its scheme; else nothing."""
+    match = _ADDRESS.match(id[:TEXT_LENGTH])
+    return match[1].lower() if match else ""
+
+
+def _sites(id: str) -> list[str]:
+    """The host, the domains above it, and its first two folders."""
+    host, *folders = re.split("[/?#]", _address(id))
+    names = host.split(".")
+    domains = [".".join(names[start:]) for start in range(len(names) - 1)]
+    return domains + ["/".join([host, *folders[:depth]]) for depth in (1, 2) if len(folders) > depth]
+
+
+KINDS: dict[str, Callable[[Items], csr_array]] = {
+    "facts": Items.facts,
+    "words": Items.words,
+    "spellings": Items.spellings,
+    "sites": Items.sites,
+}
