@@ -15,6 +15,7 @@ from semum.profiles.index import Index
 from semum.profiles.strategy import Strategy
 from semum.settings import Model, Settings, read_settings
 from semum.store.snapshot import Setup, Snapshot
+from semum.store.vocabulary import RDF, SU
 
 YARDSTICKS = ("popularity", "random")
 
@@ -42,13 +43,15 @@ class Contender:
         known = [*recommenders, *YARDSTICKS]
         named = [word.lower() for word in words if word.lower() in known]
         pairs = dict(word.split("=", 1) for word in words if "=" in word)
+        if len(pairs) < sum("=" in word for word in words):
+            raise BadOption(f"{text!r} sets one thing twice. Give each strategy its own --strategy.")
         files = [word for word in words if "=" not in word and word.lower() not in known]
         for word in files:
             if not word.endswith(".toml"):
                 raise BadOption(
                     f"{word!r} is neither {', '.join(known)}, NAME=VALUE nor a .toml file.{did_you_mean(word, known)}"
                 )
-            read_settings(Path(word))
+            read_settings(_existing(word))
             settings = _changed(settings, dict(_flat(tomllib.loads(Path(word).read_text(encoding="utf-8-sig")))))
         if len(named) > 1 or (len(words) > 1 and set(named) & set(YARDSTICKS)):
             raise BadOption(f"{text!r}: a strategy has one recommender, and popularity and random take no options.")
@@ -70,10 +73,14 @@ class Contender:
         strategy = self.strategy
         chosen = [("weight", strategy.weighting), ("decay", strategy.decay)]
         chosen += [("extend", name) for name in strategy.extend or ()]
-        return {f"{folder}/{name}": Path(name) for folder, name in chosen if name and name.endswith(".rq")}
+        return {f"{folder}/{name}": _existing(name) for folder, name in chosen if name and name.endswith(".rq")}
 
     def view(self, snapshot: Snapshot) -> Snapshot:
         """The same data under this contender's settings and query files."""
+        sources = [snapshot.names.id_of(each.value) for each in snapshot.subjects(RDF.type, SU.Source, SU.registry)]
+        for source in [self.strategy.source, *self.settings.sources.keys() - snapshot.settings.sources.keys()]:
+            if source is not None and source not in sources:
+                raise BadOption(f"{self.name}: there is no source {source!r}.{did_you_mean(source, sources)}")
         if self.settings == snapshot.settings and not self.query_files:
             return snapshot
         rules = snapshot.rules.varied(msgspec.structs.asdict(self.settings.model), self.query_files)
@@ -87,6 +94,12 @@ def index_for(view: Snapshot, snapshot: Snapshot) -> Index:
         for rules in (view.rules, snapshot.rules)
     )
     return Index.of(snapshot if ours == theirs else view)
+
+
+def _existing(file: str) -> Path:
+    if not Path(file).is_file():
+        raise BadOption(f"There is no file {file}.")
+    return Path(file)
 
 
 def _setting(key: str) -> tuple[str, ...]:
