@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from semum.evaluation import paper
 from semum.evaluation.aggregation import Aggregation
-from semum.evaluation.comparison import Evaluation
+from semum.evaluation.comparison import FEW_PEOPLE, Evaluation
 from semum.evaluation.contenders import YARDSTICKS
 from semum.evaluation.significance import RESAMPLES, SIGNIFICANCE_LEVEL
 
@@ -20,6 +20,7 @@ def html_report(result: Evaluation | Aggregation) -> str:
     always = {result.baseline, *YARDSTICKS}
     return pages.get_template("strategies.html").render(
         result=result,
+        few=len(result.people) < FEW_PEOPLE,
         metric=result.metrics[-1],
         charted={name: each for rank, (name, each) in enumerate(main.items()) if rank < CHARTED or name in always},
         gains={claim: own[result.metrics[-1]] for claim, own in result.findings.items()},
