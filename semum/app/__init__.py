@@ -8,6 +8,7 @@ from semum.app.linking import Linking
 from semum.app.maintenance import Maintenance
 from semum.app.profiles import Profiles
 from semum.app.queries import Queries
+from semum.app.questions import Questions
 from semum.app.recommendations import Recommendations
 from semum.app.search import Searching
 from semum.app.sources import Sources
@@ -22,6 +23,7 @@ class Semum(
     Maintenance,
     Profiles,
     Queries,
+    Questions,
     Recommendations,
     Searching,
     Sources,

@@ -9,6 +9,7 @@ import click
 
 from semum.cli.options import RDF_FORMATS, format_option, limit_option, model_options, pass_semum, show_query_option
 from semum.cli.output import bar, print_csv, print_graph, print_json, print_table
+from semum.cli.questions import show_reach
 from semum.cli.search import show_searches
 
 if TYPE_CHECKING:
@@ -26,14 +27,27 @@ rows_option = limit_option(None, shown=f"{TABLE_ROWS} in a table, else all")
 @model_options
 @click.option("--domain", metavar="NAME", help="Only the interests in this domain, such as film or food.")
 @click.option("--for", "query", metavar="QUERY", help="Only the interests and searches that bear on this query.")
+@click.option("--steps", metavar="MIN..MAX", help="Instead, the concepts at these distances from the person.")
 @rows_option
 @format_option(*RDF_FORMATS)
 @show_query_option
 @pass_semum
 def profile(
-    semum: Semum, user: str, query: str | None, limit: int | None, format: str, show_query: bool, **options: Any
+    semum: Semum,
+    user: str,
+    query: str | None,
+    steps: str | None,
+    limit: int | None,
+    format: str,
+    show_query: bool,
+    **options: Any,
 ) -> None:
     """Show a person's interests, heaviest first."""
+    if steps is not None:
+        if show_query or query is not None or format in RDF_FORMATS:
+            raise click.UsageError("--steps does not go with --show-query, --for or an RDF format.")
+        show_reach(semum.reach(user, steps, limit=_rows(limit, format), **options), format)
+        return
     if show_query and query is not None:
         raise click.UsageError("A tailored profile takes more than one query, so --show-query does not go with --for.")
     if show_query:

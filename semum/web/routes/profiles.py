@@ -7,6 +7,7 @@ from semum.app import Semum
 from semum.profiles.distribution import Distribution
 from semum.profiles.profile import Profile
 from semum.profiles.why import Explanation
+from semum.traversal.answers import Reach
 from semum.web.arguments import Limit, Topic
 from semum.web.guard import not_yours
 from semum.web.routing import Allow, route
@@ -14,12 +15,20 @@ from semum.web.routing import Allow, route
 
 @route("GET /api/users/<user>/profile", Allow.READER)
 def profile(
-    semum: Semum, caller: Caller, user: str, limit: Limit = 0, domain: str | None = None, **options: Any
-) -> Profile:
-    """The person's interests, heaviest first.
+    semum: Semum,
+    caller: Caller,
+    user: str,
+    limit: Limit = 0,
+    domain: str | None = None,
+    steps: str | None = None,
+    **options: Any,
+) -> Profile | Reach:
+    """The person's interests, heaviest first. With `steps`, such as 1..3, the concepts at those distances instead.
 
-    Others get a published profile as it is stored, and can give no option but `limit`.
+    Others get a published profile as it is stored, and can give no option but `limit` or `steps`.
     """
+    if steps is not None:
+        return semum.reach(user, steps, domain, limit, caller, **options)
     if caller.owns(user):
         return semum.profile(user, limit, domain=domain, **options)
     if options or domain:  # they would show when, where and how the person acted

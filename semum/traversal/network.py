@@ -1,0 +1,142 @@
+"""All nodes and edges of a snapshot, by number. The edges are those that the rules in `queries/traverse/` yield."""
+
+import math
+import time
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pyoxigraph import NamedNode
+from scipy.sparse import csr_array
+
+from semum.knowledge.domains import Domain
+from semum.profiles.index import Index
+from semum.profiles.sparse import Numbers, padded
+from semum.profiles.strategy import Plan, Strategy
+from semum.store import people
+from semum.store.snapshot import Snapshot
+from semum.store.vocabulary import SU
+from semum.traversal.concepts import ConceptGraph
+
+Mask = NDArray[np.bool_]
+
+
+class Edges(NamedTuple):
+    starts: Numbers
+    ends: Numbers
+
+    def where(self, kept: Mask) -> "Edges":
+        return Edges(self.starts[kept], self.ends[kept])
+
+    def reversed(self) -> "Edges":
+        return Edges(self.ends, self.starts)
+
+    def __or__(self, other: "Edges") -> "Edges":
+        return Edges(np.concatenate([self.starts, other.starts]), np.concatenate([self.ends, other.ends]))
+
+
+class Network:
+    """The concepts of the knowledge come first, then those that only people have, then the people by id."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._graph = ConceptGraph.of(snapshot)
+        self._others: dict[str, int] = {}
+        self.users = people.everyone(snapshot)
+        index, now, known = Index.of(snapshot), time.time(), self._graph.iris
+
+        holdings = [index.holding(user).entries for user in self.users]
+        holders = np.repeat(np.arange(len(holdings)), [len(entries) for entries in holdings]).astype(np.int32)
+        topics = np.concatenate([np.empty(0, np.int32), *(entries["topic"] for entries in holdings)])
+        firsts = np.concatenate([np.empty(0), *(entries["first"] for entries in holdings)])
+        self.until = firsts[firsts >= now].min(initial=math.inf)
+
+        held = {index.concepts[topic]: topic for topic in np.unique(topics).tolist()}
+        numbers = {iri: self.number(iri) for iri in held}
+        loose = sorted(iri for iri, number in numbers.items() if number is None)
+        self.iris = [*known, *loose, *(snapshot.names.person(user).value for user in self.users)]
+        self.size, self.first_person = len(self.iris), len(known) + len(loose)
+        self._others = {iri: number for number, iri in enumerate(loose, len(known))}
+        self.people = {user: number for number, user in enumerate(self.users, self.first_person)}
+        self._person_numbers = dict(zip(self.iris[self.first_person :], self.people.values(), strict=True))
+        self.from_index = np.zeros(len(index.concepts), np.int32)
+        self.from_index[list(held.values())] = np.array([self._others.get(iri, numbers[iri]) for iri in held])
+
+        # Sorts the nodes of one kind by id: the loose concepts fall between the known ones.
+        self.id_order = np.arange(self.size, dtype=float)
+        self.id_order[len(known) : self.first_person] = [
+            bisect_left(known, iri) - 1 + place / (len(loose) + 1) for place, iri in enumerate(loose, 1)
+        ]
+        self.is_person = np.arange(self.size) >= self.first_person
+        self.is_local = self.mask(
+            number for iri, number in self._others.items() if snapshot.names.is_local_concept(iri)
+        )
+        self.is_vague = self.mask(self._graph.vague) | self.is_local
+        self.is_human = self.mask(self._graph.humans) | self.is_person
+
+        interests = Edges(holders + self.first_person, self.from_index[topics]).where(firsts < now)
+        follows = [self._person_numbers[term.value] for row in self._select("traverse/follows") for term in row]
+        personal = interests | Edges(*np.array(follows, np.int32).reshape(-1, 2).T)
+        self.relations = padded(self._graph.relations, self.size, self.size)
+        self.pulled = padded(self._graph.pulled, self.size, self.size)
+        self._forwards = self.matrix(personal)
+        self._backwards = self._forwards.T.tocsr()
+        self.degree = np.diff(self.relations.indptr) + np.diff(self._backwards.indptr)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Network":
+        """Made once for a snapshot, and again when an activity that lay in the future has happened."""
+        kept: dict[str, Network] = snapshot.remember("network", dict)
+        if not kept or kept["network"].until < time.time():
+            kept["network"] = cls(snapshot)
+        return kept["network"]
+
+    def number(self, concept: str) -> int | None:
+        known = self._graph.iris
+        place = bisect_left(known, concept)
+        return place if known[place : place + 1] == [concept] else self._others.get(concept)
+
+    def user(self, number: int) -> str:
+        return self.users[number - self.first_person]
+
+    def mask(self, numbers: Iterable[int] | Numbers) -> Mask:
+        mask = np.zeros(self.size, bool)
+        mask[numbers if isinstance(numbers, np.ndarray) else list(numbers)] = True
+        return mask
+
+    def matrix(self, edges: Edges) -> csr_array:
+        return csr_array((np.ones(len(edges.starts), bool), tuple(edges)), shape=(self.size, self.size))
+
+    def within(self, domain: Domain, top: bool = False) -> Mask:
+        """The concepts of a domain or, with `top`, those whose top domain it is."""
+        members = self._graph.top_members if top else self._graph.members
+        own = self.mask(members.get(domain.node.value, ()))
+        if domain.node != SU.GeneralDomain:
+            return own
+        return own | ~(self.is_person | self.mask(np.concatenate([np.empty(0, np.int32), *members.values()])))
+
+    def step(self, nodes: Numbers, backwards: bool) -> Edges:
+        """The edges that leave some nodes or, going backwards, that enter them."""
+        edges = _rows(self.relations, nodes) | _rows(self._backwards if backwards else self._forwards, nodes)
+        return edges.reversed() if backwards else edges
+
+    def step_by_sparql(self, nodes: Numbers, backwards: bool) -> Edges:
+        """The same edges, in the same order, from one query."""
+        ends = {"end" if backwards else "start": [NamedNode(self.iris[node]) for node in nodes.tolist()]}
+        rows = self._select("traverse/step", **Plan(self.snapshot, Strategy()).arguments, **ends)
+        found = [self._person_numbers.get(term.value, self.number(term.value)) for row in rows for term in row]
+        edges = Edges(*np.array(found, np.int32).reshape(-1, 2).T)
+        personal = self.is_person[edges.starts]
+        ahead = edges.reversed() if backwards else edges
+        ahead = _rows(self.matrix(ahead.where(~personal)), nodes) | _rows(self.matrix(ahead.where(personal)), nodes)
+        return ahead.reversed() if backwards else ahead
+
+    def _select(self, rule: str, **arguments: object) -> Iterable[Iterable[NamedNode]]:
+        return self.snapshot.select(rule, **{"start": None, "end": None, **arguments})
+
+
+def _rows(matrix: csr_array, nodes: Numbers) -> Edges:
+    rows = matrix[nodes]
+    return Edges(np.repeat(nodes, np.diff(rows.indptr)), rows.indices)

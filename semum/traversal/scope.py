@@ -1,0 +1,121 @@
+"""The network as one question sees it: from one person, under their options, and as far as the caller may look."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pyoxigraph import NamedNode
+from scipy.sparse import csr_array
+
+from semum.access.rule import View
+from semum.errors import NotFound
+from semum.linking.linker import Linker
+from semum.profiles.model import Model
+from semum.profiles.sparse import Numbers
+from semum.profiles.strategy import Plan
+from semum.store.names import is_iri
+from semum.store.vocabulary import SU, expand
+from semum.traversal.network import Edges, Mask, Network
+
+
+class Scope:
+    """The model options choose which of the `user`'s own activities count. Other people are taken as they are now."""
+
+    def __init__(self, plan: Plan, view: View, user: str | None = None) -> None:
+        self.plan, self.user = plan, user
+        self.snapshot = plan.snapshot
+        self.settings = plan.snapshot.settings.traversal
+        self.network = network = Network.of(plan.snapshot)
+        self.me = -1 if user is None else network.people[user]
+        self._step = network.step_by_sparql if plan.strategy.engine == "sparql" else network.step
+        self._owned: int | None = None  # the caller's own node, unless they are the admin
+        self.closed = network.mask([])  # the nodes that no path may touch
+        if not view.caller.admin:
+            self._owned = network.people.get(view.caller.user or "", -1)
+            self.closed = network.is_person & ~network.mask(map(network.people.__getitem__, view.people))
+        self._secret = self._secret_relations() if not view.caller.admin and network.pulled.nnz else None
+        self._sees_activities = user is not None and view.owns(user)
+        if self._sees_activities:
+            self.closed[self._muted()] = True
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(self.plan)
+
+    @cached_property
+    def holding(self) -> NDArray[Any]:
+        """The index's entries for the direct interests that count."""
+        entries = self.model.holdings([self.user or ""])[0].entries
+        return entries[entries["count"] > 0]
+
+    @cached_property
+    def interests(self) -> Numbers:
+        interests: Numbers = self.network.from_index[self.holding["topic"]]
+        return interests
+
+    @cached_property
+    def frequencies(self) -> Numbers:
+        """How many activities lie behind each of the `interests`. A published profile does not tell."""
+        return self.holding["count"] if self._sees_activities else np.ones_like(self.interests)
+
+    @cached_property
+    def direct(self) -> Mask:
+        """Also the direct interests that the context or source leaves out."""
+        held = self.model.index.holding(self.user or "").held(self.plan.at)
+        return self.network.mask(self.network.from_index[held])
+
+    @cached_property
+    def detour(self) -> Numbers:
+        """Of equally short paths, that through the lowest is shown: a frequent interest, or else no hub."""
+        detour: Numbers = self.network.degree.copy()
+        if self.user is not None:
+            detour[self.interests] = -self.frequencies
+        return detour
+
+    def step(self, nodes: Numbers, backwards: bool = False, follows: bool = True) -> Edges:
+        """Where some nodes lead to or, going backwards, what leads to them. The edges start at the given nodes."""
+        network, edges = self.network, self._step(nodes, backwards)
+        if self.user is not None:
+            own = Edges(np.full_like(self.interests, self.me), self.interests)
+            own = own.where(network.mask(nodes)[own.ends if backwards else own.starts])
+            edges = own | edges.where((edges.starts != self.me) | network.is_person[edges.ends])
+        if not follows:
+            edges = edges.where(~network.is_person[edges.ends])
+        if self.closed.any():
+            edges = edges.where(~self.closed[edges.starts] & ~self.closed[edges.ends])
+        if self._owned is not None:  # A published profile shows neither follows nor local concepts.
+            edges = edges.where((edges.starts == self._owned) | ~(network.is_person | network.is_local)[edges.ends])
+        if self._secret is not None and len(edges.starts):
+            edges = edges.where(~self._secret[edges.starts, edges.ends])
+        return edges.reversed() if backwards else edges
+
+    def concept(self, topic: str) -> str:
+        """The IRI of the concept that an IRI, a prefixed name or a label stands for."""
+        iri = expand(topic.strip())
+        if is_iri(iri) and (iri != topic.strip() or "://" in iri or self.network.number(iri) is not None):
+            merged = self.snapshot.objects(NamedNode(iri), SU.mergedInto, SU.links)
+            return merged[0].value if merged else iri
+        found = [link.topic for link in Linker.of(self.snapshot).keyword(topic)] if topic.strip() else []
+        if len(found) != 1 or not self._is_known(found[0]):
+            raise NotFound(f"No concept is called {topic!r}. Try another name, or an IRI such as dbr:Jazz.")
+        return found[0]
+
+    def _secret_relations(self) -> csr_array:
+        """Those that were pulled for no concept of a profile that the caller sees."""
+        network = self.network
+        seen = network.mask(network.step(np.flatnonzero(network.is_person & ~self.closed), backwards=False).ends)
+        pulled = Edges(*network.pulled.nonzero())
+        shown = pulled.where(seen[pulled.starts])
+        return network.matrix(pulled | pulled.reversed()) > network.matrix(shown | shown.reversed())
+
+    def _is_known(self, concept: str) -> bool:
+        """A name that may be somebody's secret is known only if an edge in sight leads to it."""
+        if self._secret is None and not self.snapshot.names.is_local_concept(concept):
+            return True
+        number = self.network.number(concept)
+        return number is not None and len(self.step(np.array([number]), backwards=True).ends) > 0
+
+    def _muted(self) -> list[int]:
+        rows = self.snapshot.select("profile/muted", user=[NamedNode(self.network.iris[self.me])])
+        return [number for _, topic in rows if (number := self.network.number(topic.value)) is not None]
