@@ -47,6 +47,10 @@ class StoreError(SemumError):
     """The store cannot be opened or written."""
 
 
+class RemoteError(SemumError):
+    """A remote service that the user named cannot be reached, or gives no usable answer."""
+
+
 @dataclass(frozen=True)
 class Fault:
     """One thing wrong with imported data. The last three fields are IRIs for a SHACL report, where known."""

@@ -12,6 +12,7 @@ from semum.errors import BadOption
 Positive = Annotated[float, Meta(gt=0, le=1e100)]
 Count = Annotated[int, Meta(ge=1)]
 Size = Annotated[int, Meta(ge=0, le=10**9)]
+Pause = Annotated[float, Meta(ge=0, le=86_400)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 DomainCount = Annotated[int, Meta(ge=1, le=40)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -130,6 +131,28 @@ class Recommend(Section, frozen=True):
     stale_after: Annotated[Positive, Meta(description="Share of new activities or items that renews training")] = 0.1
 
 
+class Pull(Section, frozen=True):
+    """How `kb pull` treats an endpoint."""
+
+    contact: Annotated[str, Meta(pattern=r"^[ -~]*\Z", description="Your e-mail address or URL, for User-Agent")] = ""
+    pause_seconds: Annotated[Pause, Meta(description="Between one answer and the next request")] = 0.2
+    timeout_seconds: Annotated[int, Meta(ge=1, le=86_400, description="For one answer")] = 130
+    retries: Annotated[Size, Meta(description="When the endpoint is busy or cannot be reached")] = 4
+    backoff_seconds: Annotated[Pause, Meta(description="Before the first retry; doubles each time")] = 1.0
+    throttled_seconds: Annotated[Pause, Meta(description="After a 429 that has no `Retry-After`")] = 60.0
+    longest_wait_seconds: Annotated[Pause, Meta(description="A longer `Retry-After` ends the pull")] = 900.0
+    misses_in_a_row: Annotated[Count, Meta(description="So many unanswerable questions end the pull")] = 5
+    batch_size: Annotated[Count, Meta(description="Concepts in one question")] = 50
+    page_rows: Annotated[Count, Meta(description="Rows in one page; lowered to fit the endpoint's cap")] = 5000
+    page_bytes: Annotated[Count, Meta(description="A larger page is not read")] = 64 * 2**20
+    answer_rows: Annotated[Count, Meta(description="A question with more rows is split")] = 200_000
+    redirects: Annotated[Size, Meta(description="How many redirects in a row are followed")] = 3
+    class_levels: Annotated[Size, Meta(description="How far up the class hierarchy is fetched")] = 3
+    starter_concepts: Annotated[Count, Meta(description="The largest `--starter`")] = 200_000
+    starter_per_class: Annotated[Count, Meta(description="The most that one class gives to a starter set")] = 9000
+    resume_days: Annotated[Positive, Meta(description="How long the answers of an unfinished pull are reused")] = 7.0
+
+
 class Limits(Section, frozen=True):
     """Input past these is refused."""
 
@@ -166,6 +189,7 @@ class Settings(Section, frozen=True):
     linking: Linking = Linking()
     traversal: Traversal = Traversal()
     recommend: Recommend = Recommend()
+    pull: Pull = Pull()
     limits: Limits = Limits()
     server: Server = Server()
 

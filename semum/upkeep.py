@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pyoxigraph import Literal, NamedNode
 
 from semum.knowledge.derive import derive_links
+from semum.knowledge.pulled import unneeded
 from semum.linking.annotate import relink
 from semum.linking.source import rebuild_name_index
 from semum.profiles.index import Index
@@ -46,9 +47,12 @@ def rebuild(draft: Draft) -> None:
 
 
 def refresh(draft: Draft) -> None:
-    """Brings everybody's decay and stored profile up to now."""
+    """Brings everybody's decay and stored profile up to now, and drops the pulled facts that none of them needs."""
     update(draft, people.everyone(draft))
     draft.touch()
+    if stale := unneeded(draft):
+        draft.remove(stale)
+        rebuild(draft)
 
 
 def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = ()) -> None:

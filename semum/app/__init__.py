@@ -7,6 +7,7 @@ from semum.app.evaluation import Evaluations
 from semum.app.linking import Linking
 from semum.app.maintenance import Maintenance
 from semum.app.profiles import Profiles
+from semum.app.pulling import Pulling
 from semum.app.queries import Queries
 from semum.app.questions import Questions
 from semum.app.recommendations import Recommendations
@@ -22,6 +23,7 @@ class Semum(
     Linking,
     Maintenance,
     Profiles,
+    Pulling,
     Queries,
     Questions,
     Recommendations,

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from semum.cli.data import kb
 from semum.cli.options import format_option, limit_option, model_options, pass_semum
-from semum.cli.output import bar, print_csv, print_json, print_table
+from semum.cli.output import bar, print_csv, print_facts, print_json, print_table
+from semum.cli.terminal import counted, printable, say
+from semum.errors import FAULTS_SHOWN
 
 if TYPE_CHECKING:
     from semum.app import Semum
+    from semum.app.pulling import PullReport
     from semum.profiles.distribution import DomainShare
+    from semum.pull.request import PullRequest
+
+EXAMPLES = 5
 
 
 @click.command()
@@ -40,6 +47,70 @@ def domains(semum: Semum, user: str, limit: int, format: str, **options: Any) ->
 
 def _examples(share: DomainShare) -> tuple[str, str]:
     return ", ".join(share.interests), ", ".join(share.types)
+
+
+@kb.command()
+@click.option("--endpoint", required=True, metavar="NAME", help="dbpedia, wikidata, or the URL of a SPARQL endpoint.")
+@click.option("--like", type=click.Choice(["dbpedia", "wikidata"]), help="What the URL is a copy of, if of either.")
+@click.option("--starter", type=int, metavar="N", help="Fetch N well-known concepts, and send nothing of the store.")
+@click.option("--keywords", is_flag=True, help="Also send the words that are linked to nothing, to look them up.")
+@click.option("--again", is_flag=True, help="Also send the concepts that were pulled before.")
+@click.option("--dry-run", is_flag=True, help="List all that would be sent, and send nothing.")
+@click.option("--yes", is_flag=True, help="Do not ask before sending.")
+@format_option()
+@pass_semum
+def pull(semum: Semum, endpoint: str, like: str | None, starter: int | None, format: str, **flags: bool) -> None:
+    """Fetch knowledge from DBpedia, Wikidata or another endpoint.
+
+    Without --starter, it fetches what is known about the store's own concepts, and so tells the endpoint what they are.
+    """
+    if starter is not None:
+        if flags["keywords"] or flags["again"] or flags["dry_run"]:
+            raise click.UsageError("--starter sends nothing of the store: leave out --keywords, --again and --dry-run.")
+        _show_pull(semum.pull_starter(endpoint, starter, like), format, "Pull again")
+        return
+    request = semum.pull_request(endpoint, like, flags["keywords"], flags["again"])
+    if flags["dry_run"]:
+        _show_request(request, format)
+    elif not request.concepts and not request.keywords:
+        say(f"The store has no new concepts that {request.remote.url} may know. Try --keywords, --starter or --again.")
+    else:
+        _announce(request)
+        if not flags["yes"]:
+            click.confirm("Send them? (--yes does not ask)", abort=True, err=True)
+        _show_pull(semum.pull(request), format, "Pull with --again")
+
+
+def _announce(request: PullRequest) -> None:
+    say(f"This tells {request.remote.url} what the store's people and items are about, without any id or date:")
+    for noun, values in [("concept", request.concepts), ("keyword", request.keywords)]:
+        if values:
+            rest = ", ... (--dry-run lists all)" if len(values) > EXAMPLES else ""
+            say(f"  {counted(len(values), noun)}: {', '.join(values[:EXAMPLES])}{rest}")
+
+
+def _show_request(request: PullRequest, format: str) -> None:
+    rows = [*(("concept", iri) for iri in request.concepts), *(("keyword", words) for words in request.keywords)]
+    if format == "json":
+        print_json({"endpoint": request.remote.url, "concepts": request.concepts, "keywords": request.keywords})
+    elif format == "csv":
+        print_csv(["kind", "value"], rows)
+    else:
+        for kind, value in rows:
+            click.echo(f"{kind}  {printable(value)}")
+    say(f"Nothing was sent. A pull would send these {len(rows):,} to {request.remote.url}.")
+
+
+def _show_pull(report: PullReport, format: str, remedy: str) -> None:
+    if format == "table":
+        click.echo(f"Pulled {counted(report.triples, 'triple')} for {counted(report.concepts, 'concept')}.")
+    else:
+        print_facts(asdict(report), format)
+    for reason in report.missed[:FAULTS_SHOWN]:
+        say(f"Missed {reason}")
+    if report.missed:
+        questions = counted(len(report.missed), "question")
+        raise click.ClickException(f"{questions} got no whole answer; the rest is stored. {remedy} to ask once more.")
 
 
 COMMANDS = [domains]

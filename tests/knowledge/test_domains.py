@@ -27,6 +27,7 @@ CASES = {
     "role_in_a_work": ("a dbo:Person", ["games", "people"]),
     "telling_property": ("wdt:P344 :someone", ["film"]),
     "category": ("dct:subject dbc:Football_films", ["film"]),
+    "category_of_people": ("dct:subject dbc:NASA_people, dbc:Living_people", ["space"]),
     "description": ('rdfs:comment "branch of physics"@en', ["science"]),
     "abstract": ('rdfs:comment "Film Ltd was a brand of cheese. It made a film."@en', ["food"]),
     "phrase": ('rdfs:comment "functional programming language"@en', ["computing"]),

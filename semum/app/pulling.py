@@ -1,0 +1,81 @@
+"""Knowledge from a remote endpoint."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode, Triple
+
+from semum import upkeep
+from semum.app.base import Base
+from semum.errors import BadOption, RemoteError
+from semum.knowledge.pulled import store_pulled
+from semum.pull.remote import Remote
+from semum.pull.request import PullRequest, request_for
+from semum.store.vocabulary import SU
+
+if TYPE_CHECKING:
+    from semum.pull.fetching import Fetcher
+
+
+@dataclass(frozen=True)
+class PullReport:
+    """How many `concepts` the endpoint knew, the `triples` that came, and the questions that got no whole answer."""
+
+    concepts: int
+    triples: int
+    missed: list[str]
+
+
+class Pulling(Base):
+    """An `endpoint` is "dbpedia", "wikidata" or a URL. `like` names one of the two for a URL that mirrors it."""
+
+    def pull_starter(self, endpoint: str, count: int, like: str | None = None) -> PullReport:
+        """Adds well-known concepts to the knowledge. The questions depend on nothing in the store."""
+        remote, most = Remote.named(endpoint, like), self.store.settings.pull.starter_concepts
+        if not 1 <= count <= most:
+            raise BadOption(f"A starter set has 1 to {most:,} concepts (pull.starter_concepts), not {count:,}.")
+        if not self.store.exists:
+            with upkeep.writing(self.store):
+                pass  # the notes for resuming need a store to lie in
+        with self._fetching(remote) as fetcher:
+            described = fetcher.describe(fetcher.best_known(count))
+        return self._store(fetcher, described, SU.knowledge)
+
+    def pull_request(
+        self, endpoint: str, like: str | None = None, keywords: bool = False, again: bool = False
+    ) -> PullRequest:
+        """What `pull` would send: the concepts not pulled before, or `again` all, and maybe the unlinked `keywords`."""
+        remote = Remote.named(endpoint, like)
+        with self.store.read() as snapshot:
+            return request_for(snapshot, remote, keywords, again)
+
+    def pull(self, request: PullRequest) -> PullReport:
+        """Sends the request, and stores the neighbourhood of its concepts in the private graph su:pulled."""
+        with self.store.read() as snapshot:
+            makers = [row["property"] for row in snapshot.select("pulled/makers")]
+        with self._fetching(request.remote) as fetcher:
+            concepts = {*map(NamedNode, request.concepts), *fetcher.look_up(request.keywords)}
+            described = fetcher.describe(concepts, makers)
+        return self._store(fetcher, described, SU.pulled)
+
+    @contextmanager
+    def _fetching(self, remote: Remote) -> Iterator["Fetcher"]:
+        from semum.pull.fetching import Fetcher
+
+        try:
+            yield Fetcher(self.store, remote)
+        except RemoteError as error:
+            raise RemoteError(f"{error} Nothing was stored; the same pull will go on from here.") from None
+
+    def _store(self, fetcher: "Fetcher", described: set[NamedNode], graph: NamedNode) -> PullReport:
+        endpoint = NamedNode(fetcher.remote.url)
+        marks = [Triple(concept, SU.pulledFrom, endpoint) for concept in described if graph == SU.pulled]
+        if described:
+            with upkeep.writing(self.store) as draft:
+                store_pulled(draft, [*fetcher.found, *marks], graph, endpoint)
+                upkeep.rebuild(draft)
+        fetcher.batches.finish()
+        known = described & {triple.subject for triple in fetcher.found}
+        return PullReport(len(known), len(fetcher.found), list(fetcher.batches.missed.values()))

@@ -1,0 +1,1 @@
+"""Fetches knowledge from a SPARQL endpoint."""

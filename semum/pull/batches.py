@@ -1,0 +1,84 @@
+"""Asks about many things in batches, and notes each whole answer so that an interrupted pull can go on."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from pyoxigraph import RdfFormat, Triple, parse
+
+from semum import progress
+from semum.errors import RemoteError
+from semum.pull.endpoint import Endpoint, Incomplete
+from semum.store.names import digest
+from semum.store.rules import Rule
+from semum.store.store import Store
+
+Question = Callable[[Sequence[Any]], Rule]
+
+_DAY = 86_400
+
+
+class Batches:
+    """`missed` says for which things even a question of their own got no whole answer."""
+
+    def __init__(self, store: Store, url: str) -> None:
+        self.missed: dict[Any, str] = {}
+        self._store = store
+        self._settings = store.settings.pull
+        self._endpoint = Endpoint(url, self._settings, store.rules)
+        self._misses_in_a_row = 0
+        self._failures = 0
+        # Among the derived files, the notes go when a store is rebuilt to erase someone.
+        self._notes = f"pull-{digest(url)}"
+
+    def ask(
+        self, topic: str, things: Iterable[Any], question: Question, size: int = 0, rows_each: int = 0
+    ) -> list[Triple]:
+        """The answers about all the things. `rows_each`, where it is known, saves asking whether there are more."""
+        ordered, size = sorted(set(things), key=str), size or self._settings.batch_size
+        triples: list[Triple] = []
+        if ordered:
+            with progress.step(f"Fetching {topic}", len(ordered)) as advance:
+                for start in range(0, len(ordered), size):
+                    batch = ordered[start : start + size]
+                    triples += self._answer(topic, batch, question, rows_each)
+                    advance(len(batch))
+        return triples
+
+    def finish(self) -> None:
+        """Drops the notes, unless they will spare a second attempt at what was missed."""
+        if not self.missed:
+            with self._store.read() as snapshot:
+                snapshot.derived.remove(self._notes)
+
+    def _answer(self, topic: str, batch: Sequence[Any], question: Question, rows_each: int) -> list[Triple]:
+        rule, failures = question(batch), self._failures
+        note = f"{self._notes}/{digest(self._store.rules.compose(rule))}"
+        with self._store.read() as snapshot:
+            noted_at, text = snapshot.derived.load(note, tuple[float, str]) or (0.0, "")
+        if time.time() - noted_at < self._settings.resume_days * _DAY:
+            return [quad.triple for quad in parse(text, RdfFormat.N_TRIPLES)]
+        try:
+            triples = self._endpoint.triples(rule, rows_each * len(batch) or None)
+            self._misses_in_a_row = 0
+        except Incomplete as reason:
+            if len(batch) == 1:
+                self._miss(batch[0], f"{topic}, {_name(batch[0])}: {reason}")
+                return []
+            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            triples = [triple for half in halves for triple in self._answer(topic, half, question, rows_each)]
+        if self._failures == failures:
+            with self._store.read() as snapshot:
+                snapshot.derived.save(note, (time.time(), "".join(f"{triple} .\n" for triple in triples)))
+        return triples
+
+    def _miss(self, thing: object, reason: str) -> None:
+        self.missed[thing] = reason
+        self._failures += 1
+        self._misses_in_a_row += 1
+        if self._misses_in_a_row >= self._settings.misses_in_a_row:
+            raise RemoteError(f"{self._endpoint.url} gives no whole answer even to the smallest questions ({reason}).")
+
+
+def _name(thing: object) -> str:
+    return " ".join(map(str, thing)) if isinstance(thing, tuple) else str(thing)

@@ -1,0 +1,226 @@
+"""A polite client of a remote SPARQL endpoint, which never takes a part of an answer for the whole."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from http.client import HTTPException, HTTPResponse
+from importlib.metadata import version
+from urllib.error import HTTPError, URLError
+
+import msgspec
+from pyoxigraph import Literal, NamedNode, Triple
+from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
+
+from semum import progress
+from semum.errors import RemoteError
+from semum.settings import Pull
+from semum.store.rules import Rule, Rules
+
+_SORT_CAP = re.compile(r"SR353.*?Only (\d+) are allowed")
+_BUSY = (429, 502, 503)
+_TOO_HEAVY = (408, 413, 504)
+
+
+class Incomplete(RemoteError):
+    """The answer ran out of time or was cut off. A smaller question may get a whole one."""
+
+
+class _Capped(Incomplete):
+    def __init__(self, cap: int) -> None:
+        super().__init__(f"the endpoint gives at most {cap:,} rows")
+        self.cap = cap
+
+
+class _Unavailable(RemoteError):
+    """The same question may succeed later, after `wait` seconds if the endpoint said so."""
+
+    def __init__(self, reason: str, wait: float | None = None) -> None:
+        super().__init__(reason)
+        self.wait = wait
+
+
+class _Value(msgspec.Struct):
+    type: str
+    value: str
+    language: str | None = msgspec.field(default=None, name="xml:lang")
+    datatype: str | None = None
+
+    def term(self) -> NamedNode | Literal:
+        if self.type == "uri":
+            return NamedNode(self.value)
+        if self.type not in ("literal", "typed-literal"):
+            raise ValueError("a blank node means nothing outside its answer")
+        if self.datatype and not self.language:
+            return Literal(self.value, datatype=NamedNode(self.datatype))
+        return Literal(self.value, language=self.language or None)
+
+
+class _Row(msgspec.Struct):
+    subject: _Value
+    property: _Value
+    object: _Value
+    key: _Value
+
+
+class _Results(msgspec.Struct):
+    bindings: list[_Row]
+
+
+class _Answer(msgspec.Struct):
+    results: _Results
+
+
+class Endpoint:
+    """Sends one request at a time."""
+
+    def __init__(self, url: str, settings: Pull, rules: Rules) -> None:
+        self.url = url
+        self._settings = settings
+        self._rules = rules
+        self._page_rows = settings.page_rows
+        self._longest_page = 0
+        self._next_request = 0.0
+        contact = f" ({settings.contact})" if settings.contact else ""
+        self._client = SPARQLWrapper(url, returnFormat=JSON, agent=f"SemUM/{version('semum')}{contact}")
+        self._client.setMethod(POST)
+        self._client.setTimeout(settings.timeout_seconds)
+
+    def triples(self, question: Rule, at_most: int | None = None) -> list[Triple]:
+        """Every row of a rule that selects ?subject, ?property and ?object. `at_most` is how many there can be."""
+        rows: list[_Row] = []
+        while len(rows) != at_most:
+            after = rows[-1].key.value if rows else ""
+            page = self._page(question, after)
+            if page and page[-1].key.value <= after:
+                raise RemoteError(f"{self.url} sent the same rows again, so its answers cannot be paged.")
+            rows += page
+            if len(rows) > self._settings.answer_rows:
+                raise Incomplete(f"the answer has over {self._settings.answer_rows:,} rows (pull.answer_rows)")
+            # Some endpoints cap in silence. A short page is surely the last only once a longer one has come through.
+            if not page or len(page) < min(self._longest_page, self._page_rows):
+                break
+            self._longest_page = max(self._longest_page, len(page))
+        return list(_valid_triples(rows))
+
+    def _page(self, question: Rule, after: str) -> list[_Row]:
+        while True:
+            query = self._rules.compose(Rule("pull/page", question=question, after=after, page_rows=self._page_rows))
+            try:
+                return self._ask_patiently(query)
+            except _Capped as capped:
+                if not 1 < capped.cap <= self._page_rows:
+                    raise
+                self._page_rows = capped.cap - 1
+
+    def _ask_patiently(self, query: str) -> list[_Row]:
+        attempt = 0
+        while True:
+            time.sleep(max(0.0, self._next_request - time.monotonic()))
+            try:
+                return self._ask(query)
+            except _Unavailable as refusal:
+                wait = self._settings.backoff_seconds * 2**attempt if refusal.wait is None else refusal.wait
+                attempt += 1
+                if attempt > self._settings.retries:
+                    raise RemoteError(f"{self.url} is not available: {refusal}.") from None
+                if wait > self._settings.longest_wait_seconds:
+                    raise RemoteError(f"{self.url} asks us to stay away for {wait:,.0f} seconds.") from None
+                with progress.step(f"Waiting {wait:.0f} s: {refusal}"):
+                    time.sleep(wait)
+            finally:
+                self._next_request = time.monotonic() + self._settings.pause_seconds
+
+    def _ask(self, query: str) -> list[_Row]:
+        self._client.setQuery(query)
+        deadline = time.monotonic() + self._settings.timeout_seconds
+        try:
+            with self._client.query().response as response:
+                self._check_headers(response)
+                body = self._read(response, deadline)
+        except EndPointInternalError as error:
+            if cap := _SORT_CAP.search(str(error)):
+                raise _Capped(int(cap[1])) from None
+            raise Incomplete(f"the endpoint gave up: {_gist(error)}") from None
+        except SPARQLWrapperException as error:
+            self._check_address(getattr(error.__context__, "url", self.url))
+            raise RemoteError(f"{self.url} refused the query: {_gist(error)}") from None
+        except HTTPError as error:
+            with error:
+                self._check_address(error.url)
+                raise self._explain(error) from None
+        except URLError as error:
+            raise _Unavailable(str(error.reason)) from None
+        except TimeoutError:
+            raise Incomplete(f"no answer in {self._settings.timeout_seconds} s (pull.timeout_seconds)") from None
+        except (OSError, HTTPException):
+            raise Incomplete("the connection broke off") from None
+        try:
+            return msgspec.json.decode(body, type=_Answer).results.bindings
+        except msgspec.ValidationError as error:
+            raise RemoteError(f"{self.url} did not answer the query that was asked: {error}.") from None
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise Incomplete("the answer stops midway") from None
+
+    def _check_address(self, answered_at: str) -> None:
+        """A redirected POST becomes a bare GET, so the query is lost on the way."""
+        if answered_at != self.url:
+            raise RemoteError(f"{self.url} has moved to {answered_at}. Name that address.")
+
+    def _check_headers(self, response: HTTPResponse) -> None:
+        self._check_address(response.url)
+        headers = response.headers
+        if "json" not in headers.get_content_type():
+            raise RemoteError(f"{self.url} sent {headers.get_content_type()}, so it seems to be no SPARQL endpoint.")
+        if response.status == 206 or "X-SQL-State" in headers:
+            raise Incomplete("the endpoint ran out of time")
+        if (cap := headers.get("X-SPARQL-MaxRows", "")).isdecimal():
+            raise _Capped(int(cap))
+
+    def _read(self, response: HTTPResponse, deadline: float) -> bytearray:
+        """The client's own time-out is for each wait on the socket, which a dripping answer never reaches."""
+        body = bytearray()
+        while chunk := response.read1(2**16):
+            body += chunk
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if len(body) > self._settings.page_bytes:
+                raise Incomplete(f"a page has over {self._settings.page_bytes:,} bytes (pull.page_bytes)")
+        return body
+
+    def _explain(self, error: HTTPError) -> RemoteError:
+        status = f"HTTP {error.code} {error.reason}"
+        if error.code in _BUSY:
+            wait = _retry_after(error.headers.get("Retry-After", ""))
+            return _Unavailable(
+                status, self._settings.throttled_seconds if wait is None and error.code == 429 else wait
+            )
+        if error.code in _TOO_HEAVY:
+            return Incomplete(status)
+        self._check_address(error.headers.get("Location", self.url))
+        advice = " It may want to know who asks: set pull.contact." if error.code == 403 else ""
+        return RemoteError(f"{self.url} answered {status}.{advice}")
+
+
+def _retry_after(value: str) -> float | None:
+    """The header gives seconds or a date."""
+    if value.strip().isdecimal():
+        return float(value)
+    with suppress(ValueError):
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    return None
+
+
+def _gist(error: SPARQLWrapperException) -> str:
+    """The start of the endpoint's own words. The rest tends to repeat the query."""
+    summary, _, body = str(error).partition("Response:\n")
+    return (body.removeprefix("b")[1:-1].partition("\\n")[0] or summary.strip())[:200]
+
+
+def _valid_triples(rows: list[_Row]) -> Iterator[Triple]:
+    """Public data holds a few broken IRIs and language tags, which must not cost the whole answer."""
+    for row in rows:
+        with suppress(ValueError):
+            yield Triple(NamedNode(row.subject.value), NamedNode(row.property.value), row.object.term())
