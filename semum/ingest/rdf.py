@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from semum.errors import Fault, Refused
 from semum.ingest.context import Context
-from semum.ingest.rdf_syntax import parse_rdf
+from semum.ingest.rdf_isolated import parse_isolated
 from semum.ingest.records import DEFAULT_SOURCE, Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
 from semum.ingest.screen import Node, Properties, screen
 from semum.ingest.sessions import SEARCH_SOURCE
@@ -25,7 +25,7 @@ _BORROWED_PROPERTIES = {RDF.type, RDFS.label, SIOC.follows, PROV.wasDerivedFrom}
 
 
 def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
-    return read_triples((quad.triple for quad in parse_rdf(input, names.base)), input.name, options, notes, names)
+    return read_triples(parse_isolated(input, names.base), input.name, options, notes, names)
 
 
 def read_triples(triples: Iterable[Triple], file: str, options: ReadOptions, notes: Notes, names: Names) -> Records:

@@ -17,7 +17,7 @@ from semum.errors import Overloaded, TooLarge
 T = TypeVar("T")
 
 PATIENCE = 5  # seconds to wait for a turn
-LONG_JOB = 0.5  # seconds after which a job gives way to others, and its worker is not used again
+LONG_JOB = 0.5  # seconds after which a job counts as long
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Allowance:
     memory: int | None = None
     time_advice: str = ""
     memory_advice: str = ""
+    gives_way: bool = False  # whether the job loses its priority once it proves long
 
 
 UNLIMITED = Allowance()
@@ -64,7 +65,7 @@ class Workers:
         try:
             worker.connection.send((job, allowance.seconds, allowance.memory))
             quick = worker.connection.poll(LONG_JOB)
-            if not quick and allowance.seconds:
+            if not quick and allowance.gives_way:
                 os.setpriority(os.PRIO_PROCESS, worker.process.pid, 19)
             result: T
             result, error = worker.connection.recv()

@@ -48,6 +48,7 @@ class Service:
             settings.query_memory_bytes,
             time_advice="Narrow it, or raise SEMUM_QUERY_TIMEOUT (server.query_timeout).",
             memory_advice="Sort, group or join less, or raise server.query_memory_bytes.",
+            gives_way=True,
         )
         busy = "Too many queries are running (server.query_workers). Try again shortly."
         self._turns = Turns(settings.query_workers, busy)

@@ -1,0 +1,43 @@
+"""Parses imported RDF in a worker process. Deep triple terms or JSON-LD contexts crash whichever process reads them."""
+
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+
+from pyoxigraph import RdfFormat, Triple, parse
+
+from semum.errors import Fault, Overloaded, Refused, TooLarge
+from semum.ingest.rdf_syntax import parse_rdf, syntax_of
+from semum.ingest.records import Input
+from semum.isolation import Allowance, Workers
+
+MEGABYTE = 2**20
+EXPANSION = 50  # how many times its own size a file may be as N-Triples, beyond the first 64 MB
+
+_ADVICE = "Does it nest deeply? Flatten it, or send it as N-Triples."
+_workers = Workers("Reading it")
+
+
+def parse_isolated(input: Input, base: str) -> Iterator[Triple]:
+    """The triples of all graphs. Only flat N-Triples of the worker's making are parsed in this process."""
+    with input.open() as file:
+        data = file.read()
+    syntax, room = syntax_of(input), 64 * MEGABYTE + EXPANSION * len(data)
+    copy = Input(input.name, partial(BytesIO, data), syntax.media_type if syntax else None)
+    allowance = Allowance(20 + len(data) // MEGABYTE, 1024 * MEGABYTE + 3 * room, _ADVICE, _ADVICE)
+    try:
+        flat = _workers.run(partial(_flattened, copy, base, room), allowance)
+    except (Overloaded, TooLarge) as error:
+        raise TooLarge(f"{input.name}: {error}") from None
+    return (quad.triple for quad in parse(flat, RdfFormat.N_TRIPLES, lenient=True))
+
+
+def _flattened(input: Input, base: str, room: int) -> bytes:
+    flat = BytesIO()
+    for subject, name, value, _ in parse_rdf(input, base):
+        if isinstance(value, Triple):
+            raise Refused([Fault("RDF 1.2 triple terms cannot be imported. Leave them out.", input.name)])
+        flat.write(f"{subject} {name} {value} .\n".encode())
+        if flat.tell() > room:
+            raise TooLarge(f"Written out in full, it is more than {EXPANSION} times as large. Shorten its prefixes.")
+    return flat.getvalue()
