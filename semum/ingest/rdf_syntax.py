@@ -12,6 +12,7 @@ from semum.ingest.inputs import suffix
 from semum.ingest.records import Input
 
 MAX_NESTING = 100
+MAX_XML_NESTING = 1000  # RDF/XML spends two levels on each member of a list
 
 _SUFFIXES = {
     ".ttl": RdfFormat.TURTLE,
@@ -65,11 +66,11 @@ def parse_rdf(input: Input, base: str) -> Iterator[Quad]:
 
 
 def _refuse_bombs(input: Input, syntax: RdfFormat) -> None:
-    """Oxigraph's parsers have no bound on XML entities or on JSON nesting."""
+    """Oxigraph's parsers have no bound on XML entities or on nesting."""
     if syntax == RdfFormat.RDF_XML:
         with input.open() as file:
             try:
-                expat.ParserCreate().ParseFile(file)
+                _depth_checker(input.name).ParseFile(file)
             except expat.ExpatError as error:
                 raise Refused([Fault(f"This is not valid XML: {error}", input.name, error.lineno)]) from None
     elif syntax == RdfFormat.JSON_LD:
@@ -79,3 +80,17 @@ def _refuse_bombs(input: Input, syntax: RdfFormat) -> None:
                 depth += bool(token[1]) - bool(token[2])
                 if depth > MAX_NESTING:
                     raise Refused([Fault(f"The JSON nests deeper than {MAX_NESTING} levels. Flatten it.", input.name)])
+
+
+def _depth_checker(name: str) -> expat.XMLParserType:
+    depth = 0
+
+    def step(by: int) -> None:
+        nonlocal depth
+        if (depth := depth + by) > MAX_XML_NESTING:
+            raise Refused([Fault(f"The XML nests deeper than {MAX_XML_NESTING:,} levels. Flatten it.", name)])
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda *_: step(1)
+    parser.EndElementHandler = lambda *_: step(-1)
+    return parser
