@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from semum.app.base import Base
 from semum.app.recommendations import RECOMMENDERS
 from semum.profiles.strategy import Strategy
+from semum.shards import running
 
 if TYPE_CHECKING:
     from semum.evaluation.aggregation import Aggregation
@@ -20,6 +21,7 @@ class Evaluations(Base):
         grid: bool = False,
         baseline: str = "popularity",
         cutoff: str | datetime | Sequence[str | datetime] | None = None,
+        scheduler: str | None = None,
         **protocol: Any,
     ) -> "Evaluation":
         """Tests strategies, such as `auto` or `decay=abel alpha=3`, on what people did after one cutoff or several.
@@ -34,8 +36,8 @@ class Evaluations(Base):
         parsed = [contenders.Contender.parse(text, RECOMMENDERS, self.store.settings) for text in texts]
         distinct = list({each.name: each for each in parsed}.values())
         cutoffs = list(dict.fromkeys(Strategy.parse(at=each).at for each in _listed(cutoff) or [None]))
-        with self.store.read() as snapshot:
-            return comparison.compare(snapshot, distinct, parsed[0].name, Protocol(**protocol), cutoffs, RECOMMENDERS)
+        with self.store.read() as snapshot, running(self.store, snapshot, scheduler) as runner:
+            return comparison.compare(runner, distinct, parsed[0].name, Protocol(**protocol), cutoffs, RECOMMENDERS)
 
     def evaluate_aggregation(
         self, steps: int = 3, directed: bool = False, profile_steps: int = 2, seed: int = 0

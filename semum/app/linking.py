@@ -1,17 +1,26 @@
 """Trying the linker out."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
 from semum.app.base import Base
 from semum.errors import BadOption
 from semum.linking.report import Linked, report
+from semum.shards import running
+
+TEXTS_AT_ONCE = 200_000
 
 
 class Linking(Base):
     def link(
-        self, texts: str | Iterable[str], keywords: bool = False, alternatives: int = 3, spotlight: str | None = None
+        self,
+        texts: str | Iterable[str],
+        keywords: bool = False,
+        alternatives: int = 3,
+        spotlight: str | None = None,
+        scheduler: str | None = None,
     ) -> list[Linked]:
         """The concepts that an import would find in each text, or in each keyword. Stores nothing.
 
@@ -22,7 +31,7 @@ class Linking(Base):
         settings = self.store.settings.linking
         if spotlight is not None:
             settings = replace(settings, spotlight=spotlight)
-        with self.store.read_or_blank() as snapshot:
-            return report(
-                snapshot, [texts] if isinstance(texts, str) else list(texts), keywords, alternatives, settings
-            )
+        job = partial(report, keywords=keywords, alternatives=alternatives, settings=settings)
+        with self.store.read_or_blank() as snapshot, running(self.store, snapshot, scheduler) as runner:
+            shards = runner.split([texts] if isinstance(texts, str) else list(texts), TEXTS_AT_ONCE)
+            return [linked for some in runner.map(job, shards) for linked in some]

@@ -4,14 +4,15 @@ import logging
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from semum import progress
 from semum.app.base import Base
 from semum.errors import BadOption, NotFound
 from semum.profiles.model import Model
 from semum.recommend import cosine
 from semum.recommend.auto import recommender, trained
 from semum.recommend.diversity import diversified
+from semum.recommend.everyone import recommend_everyone
 from semum.recommend.results import Ask, Recommendation, Recommender
+from semum.shards import running
 from semum.store import people
 
 logger = logging.getLogger(__name__)
@@ -57,13 +58,13 @@ class Recommendations(Base):
         *,
         domain: str | None = None,
         diversity: float = 0,
+        scheduler: str | None = None,
         **options: Any,
     ) -> Iterator[tuple[str, list[Recommendation]]]:
         """Each person's id and recommendations, all from one state of the store."""
-        with self._planned(None, options, limit) as plan:
-            users = people.everyone(plan.snapshot)
-            rankings = _recommender(strategy, diversity)(Model(plan), users, Ask(limit, candidates, explain, domain))
-            yield from zip(users, progress.track(rankings, "Recommending", len(users)), strict=True)
+        recommend, ask = _recommender(strategy, diversity), Ask(limit, candidates, explain, domain)
+        with self._planned(None, options, limit) as plan, running(self.store, plan.snapshot, scheduler) as runner:
+            yield from recommend_everyone(runner, recommend, plan, ask)
 
     def recommend_query(
         self, user: str, candidates: Collection[str] | None = None, domain: str | None = None, **options: Any

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from semum.cli.options import format_option, pass_semum
+from semum.cli.options import format_option, pass_semum, scheduler_option
 from semum.cli.output import print_csv, print_json, print_table
 from semum.cli.terminal import read_ids, say
 
@@ -61,6 +61,7 @@ seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, meta
     help="Write each person's scores to this CSV file.",
 )
 @seed_option
+@scheduler_option
 @format_option("html")
 @pass_semum
 def evaluate(semum: Semum, candidates: str, per_person: Path | None, format: str, **options: Any) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semum.cli.options import format_option, pass_semum
+from semum.cli.options import format_option, pass_semum, scheduler_option
 from semum.cli.output import print_csv, print_json, print_table
 from semum.cli.terminal import read_text
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     help="How many other meanings to show for each link.",
 )
 @click.option("--spotlight", metavar="URL", help="Send the texts to this DBpedia Spotlight server.")
+@scheduler_option
 @format_option()
 @pass_semum
 def link(semum: Semum, text: str | None, file: Path | None, format: str, **options: Any) -> None:

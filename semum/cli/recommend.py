@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semum.cli.options import format_option, limit_option, model_options, pass_semum, show_query_option
+from semum.cli.options import (
+    format_option,
+    limit_option,
+    model_options,
+    pass_semum,
+    scheduler_option,
+    show_query_option,
+)
 from semum.cli.output import print_csv, print_json, print_table
 from semum.cli.terminal import read_ids
 
@@ -33,6 +40,7 @@ if TYPE_CHECKING:
 @limit_option(10)
 @format_option()
 @show_query_option
+@scheduler_option
 @pass_semum
 def recommend(
     semum: Semum,
@@ -44,15 +52,20 @@ def recommend(
     limit: int,
     format: str,
     show_query: bool,
+    scheduler: str | None,
     **options: Any,
 ) -> None:
     """Recommend items to a person, with reasons."""
     if everyone == (user is not None) or (everyone and show_query):
         raise click.UsageError("Give either a USER or --all. --show-query needs a USER.")
+    if scheduler and not everyone:
+        raise click.UsageError("--scheduler goes with --all.")
     ids = None if candidates is None else read_ids(candidates)
     explain = format != "csv"
     if user is None:
-        results = semum.recommend_all(strategy, limit, ids, explain, diversity=diversity, **options)
+        results = semum.recommend_all(
+            strategy, limit, ids, explain, diversity=diversity, scheduler=scheduler, **options
+        )
     elif show_query:
         click.echo(semum.recommend_query(user, ids, **options))
         return

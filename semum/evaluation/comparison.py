@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from semum.evaluation.scoring import score_people
 from semum.evaluation.significance import SIGNIFICANCE_LEVEL, confidence_interval, paired_p_value
 from semum.profiles.sparse import Floats
 from semum.recommend.results import Recommender
-from semum.store.snapshot import Snapshot
+from semum.shards import Runner
 
+PEOPLE_AT_ONCE = 20_000
 FEW_PEOPLE = 30  # below this, bootstrap intervals come out too narrow
 
 logger = logging.getLogger(__name__)
@@ -82,7 +84,7 @@ class Evaluation:
 
 
 def compare(
-    snapshot: Snapshot,
+    runner: Runner,
     contenders: Sequence[Contender],
     baseline: str,
     protocol: Protocol,
@@ -90,7 +92,7 @@ def compare(
     recommenders: Mapping[str, Recommender],
 ) -> Evaluation:
     """Somebody tested at several cutoffs counts once, with their mean, so that the cases stay independent."""
-    timeline, metrics = Timeline(snapshot), metric_names(protocol.top)
+    timeline, metrics = Timeline(runner.snapshot), metric_names(protocol.top)
     splits = [timeline.split(protocol, cutoff) for cutoff in cutoffs]
     people = sorted({user for split in splits for user in split.relevant})
     if len(people) < FEW_PEOPLE:
@@ -101,7 +103,9 @@ def compare(
     sums, tests = np.zeros((len(contenders), len(people), len(metrics))), np.zeros((len(people), 1))
     for split in splits:
         tested = [number for number, user in enumerate(people) if user in split.relevant]
-        sums[:, tested] += score_people(snapshot, contenders, [people[each] for each in tested], split, recommenders)
+        job = partial(score_people, contenders=contenders, split=split, recommenders=recommenders)
+        shards = runner.split([people[each] for each in tested], PEOPLE_AT_ONCE)
+        sums[:, tested] += np.concatenate(list(runner.map(job, shards)), axis=1)
         tests[tested] += 1
     scores = {contender.name: own / tests for contender, own in zip(contenders, sums, strict=True)}
 

@@ -28,8 +28,8 @@ Scores = Iterator[Floats]  # for each person, one for every item of the catalogu
 
 def score_people(
     snapshot: Snapshot,
-    contenders: Sequence[Contender],
     users: Sequence[str],
+    contenders: Sequence[Contender],
     split: Split,
     recommenders: Mapping[str, Recommender],
 ) -> Floats:

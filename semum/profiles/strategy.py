@@ -68,11 +68,11 @@ class Strategy:
 class Plan:
     """A strategy with everything decided, for one snapshot and moment."""
 
-    def __init__(self, snapshot: Snapshot, strategy: Strategy) -> None:
+    def __init__(self, snapshot: Snapshot, strategy: Strategy, now: float | None = None) -> None:
         self.snapshot = snapshot
         self.strategy = strategy
         defaults = snapshot.settings.model
-        self.at = strategy.at.timestamp() if strategy.at else time.time()
+        self.at = strategy.at.timestamp() if strategy.at else now or time.time()
         self.since = -math.inf if strategy.undated else -sys.float_info.max  # an undated activity is at -inf
         self.weighting = strategy.weighting or defaults.weighting
         self.decay = strategy.decay or defaults.decay
