@@ -137,6 +137,6 @@ def test_people_can_be_scored_in_shares(demo):
     contenders = [Contender.parse(text, RECOMMENDERS, demo.store.settings) for text in texts]
     with demo.store.read() as snapshot:
         whole, *shares = (
-            score_people(snapshot, contenders, some, found, RECOMMENDERS) for some in (users, users[:5], users[5:])
+            score_people(snapshot, some, contenders, found, RECOMMENDERS) for some in (users, users[:5], users[5:])
         )
     assert np.concatenate(shares, axis=1) == pytest.approx(whole)
