@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
-from semum.errors import BadOption
+from semum.errors import BadOption, TooLarge
 
 Name = TypeVar("Name", bound=Hashable)
 Indices = NDArray[np.int32]
 
+MAX_PAIRS = 2_000_000_000
 _PAIRS_AT_ONCE = 2_000_000  # bounds memory where one vertex lies in very many hyperedges
 
 
@@ -109,6 +110,8 @@ class Hypergraph(Generic[Name]):
         count, none = len(self.names), np.empty(0, dtype=np.int32)
         links = none, none, none
         pairs = int(self._degrees @ self._degrees)
+        if pairs > MAX_PAIRS:
+            raise TooLarge(f"These hyperedges meet {pairs:,} times; Q-analysis above q = 1 takes {MAX_PAIRS:,}.")
         if not pairs:
             return links
         incidence = csr_array((np.ones_like(self._vertices), self._vertices, self._starts))

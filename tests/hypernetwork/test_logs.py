@@ -29,6 +29,7 @@ TREC = r"""<sessiontrack2013><session num="4" starttime="0"><topic num="1"><desc
         "\ufeff" + YANDEX.replace("\n", "\r\n\r\n"),
         YANDEX.replace("\t", "  ").lower().rstrip(),
         YANDEX.replace("\n", "\t\t\n"),
+        YANDEX.replace("\t", '";"').replace("\n", '"\n"').join('""')[:-2],
         "Searches in March\n" + YANDEX,
     ],
 )
@@ -106,6 +107,8 @@ def test_a_later_report_of_a_session_adds_to_it():
         (jsonl({"query": "a", "results": ["x"], "clicks": [{"rank": 2}]}), 1, "among the search's 1 results"),
         (jsonl({"query": "a", "time": "03/04/2025"}), 1, "--date-order"),
         (jsonl({"query": "a"}) + "[" * 100_000, 2, "recursion"),
+        ('[{"query": "a", "results": []}]', 1, "no list around them"),
+        ("# exported today\n" + jsonl({"query": []}), 2, "$.query"),
         ("user,item\nada,1\n", None, "not a search log"),
     ],
     ids=lambda value: str(value)[:20],

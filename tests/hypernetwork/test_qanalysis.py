@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import pairwise
-from semum.errors import BadOption
+from semum.errors import BadOption, TooLarge
 from semum.hypernetwork import Hypergraph, Hypernetwork, qanalysis
 
 SUBSETS = ["".join(colours) for size in range(1, 5) for colours in combinations("rgby", size)]
@@ -52,6 +52,13 @@ def test_agrees_with_brute_force(hyperedges, threshold, pairs_at_once):
 def test_a_repeated_pair_is_one_vertex():
     level = Hypergraph.from_pairs([("a", 1), ("a", 1), ("b", 1), ("b", 2)])
     assert [cluster.members for cluster in level.clusters(2)] == [("a",), ("b",)]
+
+
+def test_too_many_overlaps_are_refused_but_q_of_one_needs_none():
+    level = Hypergraph({number: ["hub"] for number in range(50_000)})
+    assert len(level.clusters(1)) == 1
+    with pytest.raises(TooLarge, match="2,500,000,000 times"):
+        level.choose(0.3)
 
 
 def test_q_is_at_least_one():

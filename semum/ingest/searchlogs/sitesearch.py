@@ -11,7 +11,7 @@ import msgspec
 from semum.errors import Fault
 from semum.ingest.records import Input, Notes, ReadOptions
 from semum.ingest.sessions import SEARCH_SOURCE, Click, Page, Result, Search, Session, actions_of, site_of, terms_of
-from semum.ingest.tables.source import lines
+from semum.ingest.tables.source import Unreadable, lines
 from semum.ingest.times import time_readings
 
 SESSION_GAP_SECONDS = 30 * 60
@@ -47,7 +47,9 @@ _KEYS = {key for kind in (_Listed, _Clicked, _Line) for key in kind.__struct_fie
 
 def recognises(head: str) -> bool:
     """By its keys, so that a first line with a slip in it is still reported as a line of this format."""
-    first = head.partition("\n")[0].lower()
+    first = next((line for line in head.lower().split("\n", 20) if not _is_blank(line)), "")
+    if first.startswith("["):
+        return '"query"' in head and '"results"' in head and '"item"' not in head
     with suppress(msgspec.DecodeError, RecursionError):
         return isinstance(row := msgspec.json.decode(first), dict) and "query" in row and "item" not in row
     return first.startswith("{") and '"query"' in first and '"results"' in first
@@ -57,8 +59,10 @@ def read(input: Input, options: ReadOptions, notes: Notes) -> Iterator[Session |
     sessions: defaultdict[_Key, dict[object, tuple[int, Page]]] = defaultdict(dict)
     unknown: set[str] = set()
     for number, text in enumerate(lines(input, options.encoding), 1):
-        if not (text := text.strip().removesuffix(",")):
+        if _is_blank(text := text.strip().removesuffix(",")):
             continue
+        if text.startswith("[") and not sessions:
+            raise Unreadable("Write one search on each line, with no list around them, as jq -c '.[]' does.", number)
         try:
             line = msgspec.convert(_plain_keys(msgspec.json.decode(text), unknown), _Line, strict=False)
             search, _ = page = _page(line, options)
@@ -135,6 +139,10 @@ def _plain_keys(value: object, unknown: set[str]) -> object:
     plain = {key.strip().lower(): each for key, each in value.items()}
     unknown.update(plain.keys() - _KEYS)
     return {key: _plain_keys(each, unknown) for key, each in plain.items() if key in _KEYS}
+
+
+def _is_blank(line: str) -> bool:
+    return line.strip()[:1] in ("", "#")
 
 
 def _text(value: object) -> str:

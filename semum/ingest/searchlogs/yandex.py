@@ -9,7 +9,7 @@ from semum.ingest.records import Input, Notes, ReadOptions
 from semum.ingest.sessions import SEARCH_SOURCE, Click, Result, Search, Session
 from semum.ingest.tables.source import Unreadable, lines
 
-_OPENING = re.compile(r"[ \t]*\d+[ \t]+[Mm][ \t]+\d+[ \t]+(\S+)\s*$")
+_OPENING = re.compile(r"\s*\d+\s+[Mm]\s+\d+\s+(\S+)\s*$")
 _FORMS = {
     "M": "SessionID, M, Day, UserID",
     "Q": "SessionID, TimePassed, Q, SERPID, QueryID, term ids, then URLID,DomainID for each result",
@@ -27,7 +27,7 @@ class Block(NamedTuple):
 
 
 def recognises(head: str) -> bool:
-    return any(map(_OPENING.match, head[:4096].splitlines()[:3]))
+    return any(map(_OPENING.match, _plain(head[:4096]).splitlines()[:3]))
 
 
 def read(input: Input, options: ReadOptions, notes: Notes) -> Iterator[Session | Fault]:
@@ -37,7 +37,7 @@ def read(input: Input, options: ReadOptions, notes: Notes) -> Iterator[Session |
 
 def blocks(input: Input, options: ReadOptions) -> Iterator[Block]:
     user, start, held = "", 0, list[str]()
-    for number, line in enumerate(lines(input, options.encoding), 1):
+    for number, line in enumerate(map(_plain, lines(input, options.encoding)), 1):
         if ("M" in line or "m" in line) and (opening := _OPENING.match(line)):
             if held:
                 yield Block(user, start, "".join(held))
@@ -62,6 +62,11 @@ def parse(block: Block, source: str = SEARCH_SOURCE) -> Session | Fault:
             except ValueError as error:
                 return Fault(str(error), line=number, value=line)
     return Session(user, source, session, int(day), tuple(reader.actions), "yandex", line=block.line)
+
+
+def _plain(text: str) -> str:
+    """Without the quotes and semicolons that a spreadsheet may have saved it with."""
+    return text.replace('"', "").replace(";", "\t")
 
 
 class _SessionReader:
