@@ -77,7 +77,7 @@ def evaluate(semum: Semum, candidates: str, per_person: Path | None, format: str
         return
     if per_person and not per_person.parent.is_dir():
         raise click.UsageError(f"--per-person: there is no folder {per_person.parent}.")
-    ids = candidates if candidates in ("test", "all") else read_ids(Path(candidates))
+    ids = candidates.lower() if candidates.lower() in ("test", "all") else read_ids(Path(candidates))
     result = semum.evaluate(candidates=ids, **options)
     if per_person:
         with per_person.open("w", encoding="utf-8", newline="") as file:

@@ -45,6 +45,8 @@ class Contender:
         pairs = dict(word.split("=", 1) for word in words if "=" in word)
         if len(pairs) < sum("=" in word for word in words):
             raise BadOption(f"{text!r} sets one thing twice. Give each strategy its own --strategy.")
+        if "" in pairs.values():
+            raise BadOption(f"{text!r} lacks a value after an equals sign.")
         files = [word for word in words if "=" not in word and word.lower() not in known]
         for word in files:
             if not word.endswith(".toml"):

@@ -134,7 +134,10 @@ class Rules:
 
     def _file(self, name: str) -> _File:
         if name not in self._files:
-            text = self.paths[name].read_text(encoding="utf-8-sig")
+            try:
+                text = self.paths[name].read_text(encoding="utf-8-sig")
+            except UnicodeDecodeError:
+                raise BadOption(f"{self.paths[name]} is not UTF-8. Save it as UTF-8.") from None
             query = _PROLOGUE.sub("", text, count=1)
             self._files[name] = _File(dict(_PREFIX.findall(text.removesuffix(query))), query.strip())
         return self._files[name]

@@ -43,6 +43,7 @@ def test_ways_to_write_one_strategy(text):
         ("knowledge.max_domains=1", "not read when items are ranked"),
         ("random decay=abel", "take no options"),
         ("decay=abel decay=none", "twice"),
+        ("decay=", "lacks a value"),
         ("decay=missing.rq", "no file missing.rq"),
         ("missing.toml", "no file missing.toml"),
         ("source=twiter", "no source 'twiter'"),
@@ -79,6 +80,8 @@ def test_query_files_act_as_the_rules_that_they_restate(demo_copy, file):
     assert scores[texts[0]] == pytest.approx(scores[texts[1]])
     assert scores[texts[0]].any()
 
+    with pytest.raises(BadOption, match=r"wide\.rq is not UTF-8"):
+        demo_copy.evaluate(f"decay={file('wide.rq', decay.read_text().encode('utf-16'))}", **PERIOD)
     broken = file("broken.rq", "SELECT ?factor WHERE { BIND(?agee AS ?factor) }")
     with pytest.raises(BadOption, match=r"broken\.rq' must give every activity a \?factor"):
         demo_copy.evaluate(f"decay={broken}", **PERIOD)
