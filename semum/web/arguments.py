@@ -43,7 +43,8 @@ def read(kind: type[msgspec.Struct], from_body: bool, lenient: bool) -> dict[str
         checked = msgspec.convert(given, kind, strict=False)
     except msgspec.ValidationError as error:
         raise BadOption(f"A parameter is wrong: {error}".replace("`$.", "`")) from None
-    return {name: getattr(checked, name) for name in given if name in lists}
+    fields = zip(kind.__struct_fields__, kind.__struct_encode_fields__, strict=True)
+    return {field: getattr(checked, field) for field, name in fields if name in given}
 
 
 @cache
@@ -57,7 +58,7 @@ def _lists(kind: type[msgspec.Struct]) -> dict[str, bool]:
             return all(is_list(each) for each in info.types if not isinstance(each, inspect.NoneType))
         return isinstance(info, inspect.CollectionType)
 
-    return {field.name: is_list(inspect.type_info(field.type)) for field in msgspec.structs.fields(kind)}
+    return {field.encode_name: is_list(inspect.type_info(field.type)) for field in msgspec.structs.fields(kind)}
 
 
 def _texts(fields: MultiDict[str, str], lists: dict[str, bool]) -> dict[str, Any]:

@@ -3,7 +3,9 @@
 import inspect
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
+from itertools import chain, islice
+from types import UnionType
+from typing import Any, get_args
 
 import msgspec
 from flask import Response
@@ -20,11 +22,14 @@ _TOKEN: list[Json] = [{"bearer": []}, {"basic": []}]
 def document(routes: Sequence[Route], server: str) -> Json:
     """Routes that give nothing but pages are left out."""
     routes = [route for route in routes if route.gives or route.hints["return"] is not Response]
-    results = [Any if route.gives else route.hints["return"] for route in routes]
-    kinds = [*(route.parameters for route in routes), *results, problems.Problem, problems.Refusal]
+    results = [_alternatives(Any if route.gives else route.hints["return"]) for route in routes]
+    kinds = [*(route.parameters for route in routes), *chain(*results), problems.Problem, problems.Refusal]
     schemas, components = msgspec.json.schema_components(kinds, ref_template=_REFERENCE)
     paths: dict[str, Json] = {}
-    for route, given, result in zip(routes, schemas, schemas[len(routes) :], strict=False):
+    result_schemas = iter(schemas[len(routes) :])
+    for route, given, alternatives in zip(routes, schemas, results, strict=False):
+        first, *others = islice(result_schemas, len(alternatives))
+        result = {"anyOf": [first, *others]} if others else first
         parameters = components.pop(given["$ref"].rpartition("/")[2])
         operations = paths.setdefault(PATH_PARAMETER.sub(r"{\1}", route.path), {})
         operations |= {method.lower(): _operation(route, method, parameters, result) for method in route.methods}
@@ -38,6 +43,11 @@ def document(routes: Sequence[Route], server: str) -> Json:
             "securitySchemes": {name: {"type": "http", "scheme": name} for name in ("bearer", "basic")},
         },
     }
+
+
+def _alternatives(kind: Any) -> tuple[Any, ...]:
+    """msgspec describes no union of several dataclasses, so each goes by itself."""
+    return get_args(kind) if isinstance(kind, UnionType) else (kind,)
 
 
 def _operation(route: Route, method: str, parameters: Json, result: Json) -> Json:

@@ -48,8 +48,9 @@ class Route:
 
     @cached_property
     def parameters(self) -> type[msgspec.Struct]:
-        """What callers give in the query string or the body."""
-        return msgspec.defstruct(self.name.replace(".", "_"), list(self._fields()), kw_only=True)
+        """What callers give in the query string or the body. They write `for_` as `for`."""
+        name, fields = self.name.replace(".", "_"), list(self._fields())
+        return msgspec.defstruct(name, fields, kw_only=True, rename=lambda field: field.removesuffix("_"))
 
     def respond(self, **ids: str) -> Response:
         service, caller = guard.service(), guard.admit(self.allow, ids.get("user"))

@@ -20,7 +20,7 @@ Id = str | int
 _Key = tuple[str, str, str]  # user, source, session
 
 
-class _Listed(msgspec.Struct):
+class ListedResult(msgspec.Struct):
     url: Id
     title: str | None = None
     site: Id | None = None
@@ -42,7 +42,7 @@ class _Line(msgspec.Struct):
     clicks: list[str | _Clicked] | None = None
 
 
-_KEYS = {key for kind in (_Listed, _Clicked, _Line) for key in kind.__struct_fields__}
+_KEYS = {key for kind in (ListedResult, _Clicked, _Line) for key in kind.__struct_fields__}
 
 
 def recognises(head: str) -> bool:
@@ -92,8 +92,8 @@ def read(input: Input, options: ReadOptions, notes: Notes) -> Iterator[Session |
 
 def results_of(listed: object) -> tuple[Result, ...]:
     """A JSON list of URLs, or of objects with `url` and perhaps `title` and `site`."""
-    entries = msgspec.convert(listed, list[str | int | _Listed])
-    full = (entry if isinstance(entry, _Listed) else _Listed(entry) for entry in entries)
+    entries = msgspec.convert(listed, list[str | int | ListedResult])
+    full = (entry if isinstance(entry, ListedResult) else ListedResult(entry) for entry in entries)
     return tuple(Result(url := _text(each.url), _text(each.site) or site_of(url), _text(each.title)) for each in full)
 
 

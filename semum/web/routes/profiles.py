@@ -1,9 +1,13 @@
 """Profiles and their evidence."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from semum.access.caller import Caller
 from semum.app import Semum
+from semum.errors import BadOption
+from semum.hypernetwork.tailored import TailoredProfile
 from semum.profiles.distribution import Distribution
 from semum.profiles.profile import Profile
 from semum.profiles.why import Explanation
@@ -21,12 +25,19 @@ def profile(
     limit: Limit = 0,
     domain: str | None = None,
     steps: str | None = None,
+    for_: Annotated[str, Meta(description="Only the interests and searches that bear on this query.")] = "",
     **options: Any,
-) -> Profile | Reach:
+) -> Profile | TailoredProfile | Reach:
     """The person's interests, heaviest first. With `steps`, such as 1..3, the concepts at those distances instead.
 
     Others get a published profile as it is stored, and can give no option but `limit` or `steps`.
     """
+    if for_:
+        if not caller.owns(user):
+            raise not_yours(caller)
+        if steps is not None:
+            raise BadOption("Give either for or steps.")
+        return semum.tailor(user, for_, limit, domain, **options)
     if steps is not None:
         return semum.reach(user, steps, domain, limit, caller, **options)
     if caller.owns(user):
