@@ -1,45 +1,19 @@
 """Endpoints on loopback: a real Virtuoso, and a stub that fails on demand."""
 
 import shutil
-import socket
-import subprocess
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs
 
 import pyoxigraph
 import pytest
 
+from benchmarks.virtuoso import serving
 from semum import Semum, bundle
 from semum.settings import Pull, Settings
 from semum.store.vocabulary import PREFIXES
 
 ROW_CAP = 100
-VIRTUOSO_INI = """
-[Database]
-DatabaseFile = virtuoso.db
-ErrorLogFile = virtuoso.log
-TransactionFile = virtuoso.trx
-xa_persistent_file = virtuoso.pxa
-TempStorage = TempDatabase
-[TempDatabase]
-DatabaseFile = temp.db
-TransactionFile = temp.trx
-[Parameters]
-ServerPort = 127.0.0.1:{sql}
-DisableUnixSocket = 1
-DirsAllowed = .
-CaseMode = 2
-NumberOfBuffers = 4000
-MaxSortedTopRows = 1000
-[HTTPServer]
-ServerPort = 127.0.0.1:{http}
-ServerRoot = .
-ServerThreads = 4
-[SPARQL]
-ResultSetMaxRows = {cap}
-"""
 # Beside the demo's knowledge: what the real services have and it lacks.
 MORE = """
 dbr:Alfred_Hitchcock owl:sameAs wd:Q7374, <http://de.dbpedia.org/resource/Alfred_Hitchcock> ;
@@ -64,11 +38,6 @@ def remote_turtle():
     head = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in prefixes.items())
     crowd = "".join(f'dbr:Epic dbo:starring <{iri}> . <{iri}> rdfs:label "{iri[28:]}"@en .\n' for iri in CROWD)
     return (bundle.EXAMPLES / "knowledge.ttl").read_text(encoding="utf-8") + head + MORE + crowd
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @pytest.fixture
@@ -98,25 +67,10 @@ def virtuoso(tmp_path_factory):
     """The URL of its endpoint."""
     if not shutil.which("virtuoso-t"):
         pytest.skip("Virtuoso is not installed (Debian: virtuoso-opensource-7-bin)")
-    folder, sql, http = tmp_path_factory.mktemp("virtuoso"), free_port(), free_port()
-    (folder / "virtuoso.ini").write_text(VIRTUOSO_INI.format(sql=sql, http=http, cap=ROW_CAP))
-    triples = pyoxigraph.parse(remote_turtle(), pyoxigraph.RdfFormat.TURTLE)
-    pyoxigraph.serialize(triples, folder / "data.nt")
-    log = folder / "output.log"
-    with log.open("w") as output:
-        server = subprocess.Popen(["virtuoso-t", "+foreground"], cwd=folder, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + 120
-        while "Server online at" not in log.read_text():
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        load = "exec=DB.DBA.TTLP(file_to_string_output('data.nt'), '', 'http://dbpedia.org');"
-        loaded = subprocess.run(["isql-vt", f"127.0.0.1:{sql}", "dba", "dba", load], capture_output=True, text=True)
-        assert "Done." in loaded.stdout, loaded.stderr
-        yield f"http://127.0.0.1:{http}/sparql"
-    finally:
-        server.kill()
-        server.wait()
+    folder = tmp_path_factory.mktemp("virtuoso")
+    pyoxigraph.serialize(pyoxigraph.parse(remote_turtle(), pyoxigraph.RdfFormat.TURTLE), folder / "data.nt")
+    with serving(folder, "data.nt", row_cap=ROW_CAP, buffers=4000) as port:
+        yield f"http://127.0.0.1:{port}/sparql"
 
 
 class Stub(BaseHTTPRequestHandler):
