@@ -44,15 +44,14 @@ def rebuild(draft: Draft) -> None:
     relink(draft)
     draft.settle()
     store_profiles(draft, Index.rebuild(draft), people.everyone(draft))
+    _forget_unneeded(draft)
 
 
 def refresh(draft: Draft) -> None:
     """Brings everybody's decay and stored profile up to now, and drops the pulled facts that none of them needs."""
     update(draft, people.everyone(draft))
     draft.touch()
-    if stale := unneeded(draft):
-        draft.remove(stale)
-        rebuild(draft)
+    _forget_unneeded(draft)
 
 
 def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = ()) -> None:
@@ -63,6 +62,12 @@ def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = (
     acted = draft.select("profile/audience_of_items", item=map(draft.names.item, items))
     touched = sorted({*users, *(draft.names.id_of(row["user"].value) for row in acted)})
     store_profiles(draft, Index.update(draft, touched, set(items)), touched)
+
+
+def _forget_unneeded(draft: Draft) -> None:
+    if stale := unneeded(draft):
+        draft.remove(stale)
+        rebuild(draft)
 
 
 def _fingerprint(draft: Draft) -> Literal:

@@ -51,6 +51,18 @@ def test_relations_read_as_sentences(facts):
     assert read[pairs[0]].property == "http://dbpedia.org/ontology/director"
 
 
+def test_merged_concepts_share_their_relations_and_domains(world):
+    semum = world("""
+        :marnie rdfs:label "Marnie" ; owl:sameAs :q1 . :q1 wdt:P31 wd:Q11424 ; wdt:P57 :q2 .
+        :hitch rdfs:label "Hitchcock" ; owl:sameAs :q2 .
+    """)
+    assert related(semum) == {"marnie createdBy hitch", "hitch created marnie"}
+    films = semum.query("SELECT ?c { ?c su:topDomain su:FilmDomain FILTER(?c != wd:Q11424) }")
+    assert {str(row[0]) for row in films} == {EX + "marnie", EX + "hitch"}
+    with semum.store.read() as snapshot:
+        assert [each.phrase for each in readings(snapshot, [(EX + "hitch", EX + "marnie")]).values()] == ["directed"]
+
+
 def test_the_ontology_has_nine_pairs_and_maps_no_property_twice(facts):
     pairs = facts.query("SELECT ?a ?b { ?a a su:Relation ; owl:inverseOf ?b . ?b a su:Relation }")
     assert len(pairs) == 18

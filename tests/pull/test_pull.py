@@ -79,7 +79,8 @@ def test_an_endpoint_that_answers_nothing_in_time_ends_the_pull(puller, stub):
         pull(puller(PEOPLE, misses_in_a_row=2), stub)
 
 
-def test_pulled_facts_go_with_the_last_who_needs_them(puller, stub, file):
+@pytest.mark.parametrize("rebuild", ["refresh", "kb load"])
+def test_pulled_facts_go_with_the_last_who_needs_them(puller, stub, file, rebuild):
     semum = puller("user,topic\nrobert,dbr:Rear_Window\nrobert,dbr:Jazz\n", class_levels=9)
     pull(semum, stub)
     for_robert = pulled(semum)
@@ -95,7 +96,7 @@ def test_pulled_facts_go_with_the_last_who_needs_them(puller, stub, file):
     pull(semum, stub)
     assert pulled(semum) > before
     semum.import_data(file("items.csv", "item,topic\nx,dbr:Jazz\n"))
-    semum.refresh()
+    semum.refresh() if rebuild == "refresh" else semum.load_knowledge(file("kb.nt", "<urn:a> <urn:b> <urn:c> ."))
     assert pulled(semum) == before
     assert list(semum.query("SELECT * { dbr:Sushi ?p ?o }")) == []
 
