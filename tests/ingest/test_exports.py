@@ -21,12 +21,12 @@ WATCH = "https://www.youtube.com/watch?v=abc"
 # (time, keywords, text, item, weight)
 EXPECTED = {
     "x": [
-        ("2024-03-05 10:00:00", "Jazz", "Tea & #Jazz https://tea.example/?a=1&copy=2", "", 1),
+        ("2024-03-05 10:00:00", "", "Tea & #Jazz https://tea.example/?a=1&copy=2", "", 1),
         ("", "", "RT @bo: cut in an emoji", "", 0.5),
         ("2024-03-06 10:00:00", "", "A long thought about kilns and glazes", "", 1),
         ("2024-03-05 10:00:00", "", "From before the wrapper", "", 1),
-        ("2012-05-01 09:00:00", "news", "Old #news", "", 1),
-        ("", "pottery", "More #pottery", "https://twitter.com/i/web/status/9", 0.5),
+        ("2012-05-01 09:00:00", "", "Old #news", "", 1),
+        ("", "", "More #pottery", "https://twitter.com/i/web/status/9", 0.5),
         ("", "", "", "https://twitter.com/intent/user?user_id=77", 1),
     ],
     "facebook": [
@@ -50,7 +50,7 @@ EXPECTED = {
         ("2021-03-02 10:15:42", "kiln|cone-6", "Fire slowly\nkiln, cone-6", "", 1),
     ],
     "mastodon": [
-        ("2024-01-01 08:00:00", "Jazz", "It's #Jazz\ntime", "", 1),
+        ("2024-01-01 08:00:00", "", "It's #Jazz\ntime", "", 1),
         ("2024-01-02 08:00:00", "", "For followers", "", 1),
         ("2024-01-04 08:00:00", "", "", "https://toots.example/7", 0.5),
         ("", "", "", "https://toots.example/8", 0.5),
@@ -186,6 +186,7 @@ def test_all_exports_make_one_profile_and_keep_their_secrets(semum, packed, cli)
     assert semum.status().items == 0
     assert {each.source for each in semum.sources("ada")} == set(SAMPLES)
     assert {each.source for each in semum.why("ada", "Nina Simone").evidence} == {"facebook", "spotify", "youtube"}
+    assert {each.source for each in semum.why("ada", "Jazz").evidence} == {"facebook", "mastodon", "x"}
     assert set(labels(semum, source="spotify")) == {"Nina Simone", "Clay Talk"}
 
     published = semum.store.layout.current()

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
 from semum.ingest.exports.service import Evidence, Service, Signature
-from semum.ingest.exports.words import hashtags, moment, paragraphs
+from semum.ingest.exports.words import moment, paragraphs
 
 
 class Page(Struct):
@@ -63,7 +63,7 @@ def read(export: Export) -> Iterator[Evidence]:
             if text or places:
                 in_second[post.timestamp] += 1
                 key = f"{post.timestamp} {in_second[post.timestamp]}"
-                yield Evidence("post", key, moment(post.timestamp), (*places, *hashtags(text)), text or places[0])
+                yield Evidence("post", key, moment(post.timestamp), tuple(places), text or places[0])
             else:
                 export.skip(UNKNOWN_LAYOUT if post.label_values else "a post without words")
 

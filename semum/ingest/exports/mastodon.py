@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
 from semum.ingest.exports.service import Evidence, Service, Signature
-from semum.ingest.exports.words import hashtags, moment, paragraphs, plain
+from semum.ingest.exports.words import moment, paragraphs, plain
 
 _PUBLIC = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")
 
@@ -42,7 +42,7 @@ def read(export: Export) -> Iterator[Evidence]:
             yield Evidence("repost", entry.id or status.id, time, item=status.id)
         elif entry.type == "Create":
             text = paragraphs(status.summary, plain(status.content or ""))
-            yield Evidence("post", status.id or entry.id or entry.published, time, hashtags(text), text)
+            yield Evidence("post", status.id or entry.id or entry.published, time, text=text)
         else:
             export.skip(UNKNOWN_LAYOUT)
     for kind in ("like", "bookmark"):

@@ -10,7 +10,6 @@ from semum.ingest.times import time_readings
 _BREAK = re.compile(r"(?i)<(?:br|/?(?:p|div|li|h\d|blockquote|tr|td))\b[^<>]*>")
 _TAG = re.compile(r"<[/!]?[a-zA-Z-][^<>]*>")
 _CODE = re.compile(r"(?is)<(pre|script|style)\b.*?(?:</\1>|$)")
-_HASHTAG = re.compile(r"(?<![\w/&])#(\w++)")
 _NAMING_PARAMETERS = ("v", "id", "p", "list", "title")
 
 
@@ -21,10 +20,6 @@ def plain(html: str) -> str:
 
 def paragraphs(*texts: str | None) -> str:
     return "\n".join(dict.fromkeys(text.strip() for text in texts if text and not text.isspace()))
-
-
-def hashtags(text: str) -> tuple[str, ...]:
-    return tuple(tag for tag in _HASHTAG.findall(text) if not tag.isdigit())
 
 
 def comma_list(text: str) -> tuple[str, ...]:

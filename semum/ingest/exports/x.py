@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
 from semum.ingest.exports.service import Evidence, Service, Signature
-from semum.ingest.exports.words import hashtags, moment
+from semum.ingest.exports.words import moment
 from semum.ingest.times import MONTHS
 
 _FOUNDED = datetime(2006, 1, 1, tzinfo=UTC)
@@ -23,13 +23,8 @@ class Link(Struct):
     expanded_url: str | None = None
 
 
-class Hashtag(Struct):
-    text: str
-
-
 class Entities(Struct, frozen=True):
     urls: tuple[Link, ...] = ()
-    hashtags: tuple[Hashtag, ...] = ()
 
 
 class Tweet(Struct):
@@ -84,25 +79,24 @@ def read(export: Export) -> Iterator[Evidence]:
             nearby = (whole.get(time + timedelta(seconds=shift), "") for shift in (0, -1, 1))
             text = next((long for long in nearby if long and long[:20] in unescape(text)), text)
         links = {link.url: link.expanded_url or "" for link in tweet.entities.urls}
-        tags = tuple(tag.text for tag in tweet.entities.hashtags)
-        yield _post(tweet.id_str or str(tweet.id) or tweet.created_at, time, text, links, tags)
+        yield _post(tweet.id_str or str(tweet.id) or tweet.created_at, time, text, links)
     for row in export.rows("old posts"):
         links = dict(zip(_STUB.findall(row["text"]), re.split(",(?=http)", row["expanded_urls"]), strict=False))
-        yield _post(row["tweet_id"], row.time("timestamp"), row["text"], links, ())
+        yield _post(row["tweet_id"], row.time("timestamp"), row["text"], links)
     for liked in export.records("likes", Like):
         like = liked.like or liked
         text = "" if _GONE.search(like.full_text) else _expanded(like.full_text, {})
         link = like.tweet_id and f"https://twitter.com/i/web/status/{like.tweet_id}"
-        yield Evidence("like", like.tweet_id, None, hashtags(text), text, link)
+        yield Evidence("like", like.tweet_id, text=text, item=link)
     for followed in export.records("follows", Following):
         account = (followed.following or followed).account_id
         yield Evidence("follow", account, item=account and f"https://twitter.com/intent/user?user_id={account}")
 
 
-def _post(key: str, time: datetime | None, text: str, links: dict[str, str], tags: tuple[str, ...]) -> Evidence:
+def _post(key: str, time: datetime | None, text: str, links: dict[str, str]) -> Evidence:
     text = _expanded(text, links)
     kind = "repost" if text.startswith("RT @") else "post"
-    return Evidence(kind, key, time if time and time >= _FOUNDED else None, tags or hashtags(text), text)
+    return Evidence(kind, key, time if time and time >= _FOUNDED else None, text=text)
 
 
 def _expanded(text: str, links: dict[str, str]) -> str:
