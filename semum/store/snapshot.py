@@ -23,7 +23,7 @@ T = TypeVar("T")
 Statement = tuple[Term, NamedNode, Term, NamedNode]  # a quad, but cheaper to make
 
 BULK_FROM = 20_000  # quads; below this, a transaction is quicker and leaves no files to compact
-BULK_CHUNK = 250_000
+BULK_CHUNK = 150_000  # quads; the loader needs over 1 kB for each
 
 
 def in_graph(triples: Iterable[Triple], graph: NamedNode) -> Iterator[Quad]:
