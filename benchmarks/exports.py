@@ -62,8 +62,8 @@ def write_archive(path: Path, count: int, video_gb: int = 0) -> None:
 def write_table(path: Path, count: int) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
-        writer.writerow(["id", "time", "keyword", "text"])
-        writer.writerows(posts(count))
+        writer.writerow(["time", "text"])
+        writer.writerows((moment, text) for _, moment, _, text in posts(count))
 
 
 def semum(store: Path, *words: object) -> tuple[float, float, float]:

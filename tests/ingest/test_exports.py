@@ -187,6 +187,7 @@ def test_all_exports_make_one_profile_and_keep_their_secrets(semum, packed, cli)
     assert {each.source for each in semum.sources("ada")} == set(SAMPLES)
     assert {each.source for each in semum.why("ada", "Nina Simone").evidence} == {"facebook", "spotify", "youtube"}
     assert {each.source for each in semum.why("ada", "Jazz").evidence} == {"facebook", "mastodon", "x"}
+    assert "Jazz" in labels(semum)
     assert set(labels(semum, source="spotify")) == {"Nina Simone", "Clay Talk"}
 
     published = semum.store.layout.current()
