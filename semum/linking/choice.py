@@ -13,6 +13,7 @@ from semum.linking.words import Case
 TYPICAL_WORDS = 15
 LENGTH_RANGE = (0.6, 2.0)  # in typical texts; outside it, length makes no further difference
 NOUN_ALLOWANCE = 0.7  # the name of a common noun is an everyday word by nature
+RELATIVE_SHARE = 0.3  # of a sense's standing: a little known sole bearer of a name is still its bearer
 HOPELESS = -4.0  # context hardly ever saves such a candidate, and looking costs time
 
 
@@ -21,16 +22,16 @@ class Weights:
     """Log-odds against no link. docs/linking.md explains each, and says what they were developed on."""
 
     base: float = 1.5
-    fame: float = 0.5
-    doubt: float = -1.0
-    partial: float = -2.0
-    miscased: float = -2.75
-    common: float = -1.0
-    crowded: float = -5.0
-    aside: float = -3.0
-    length: float = -2.0
-    coherence: float = 4.0
-    description: float = 4.0
+    fame: float = 0.6
+    doubt: float = -0.75
+    partial: float = -2.5
+    miscased: float = -3.25
+    common: float = -1.4
+    crowded: float = -5.5
+    aside: float = -3.5
+    length: float = -2.75
+    coherence: float = 6.0
+    description: float = 7.0
 
 
 class Choices(NamedTuple):
@@ -81,17 +82,16 @@ def _candidates(index: NameIndex, mentions: Mentions, weights: Weights) -> tuple
     partial = weights.partial * ((kind == Kind.PART) + 1.5 * (kind == Kind.CLIPPED))
     indirect = (kind == Kind.ALIAS).astype(int) + (senses["qualified"] | (kind == Kind.BARE))
     prior = weights.fame * index.fame[concept] + weights.doubt * indirect + partial
-    # Half of a sense's standing is relative to its rivals: a little known sole bearer of a name is still its bearer.
     rivals = np.bincount(mention, np.exp(prior - np.maximum.reduceat(partial, firsts(mention))[mention]))
     commonness = np.maximum(0, index.commonness[mentions.name][mention] - NOUN_ALLOWANCE * headword)
     length = np.log(np.clip(mentions.passage_words / TYPICAL_WORDS, *LENGTH_RANGE))
     score = (
         weights.base
         + prior
-        - np.log(rivals)[mention] / 2
-        + weights.doubt * (mentions.short[mention].astype(int) + (ordinary & ~headword))
+        - RELATIVE_SHARE * np.log(rivals)[mention]
+        + weights.doubt * mentions.short[mention]
         + weights.miscased * miscased * np.where(one_word, 1, 0.5)
-        + weights.common * commonness * np.where(stands_out, 1, 2)
+        + weights.common * commonness * np.where(stands_out, np.where(written == Case.OPEN, 1.4, 1), 2.2)
         + weights.crowded * mentions.crowded[mention]
         + weights.aside * noun * np.log(np.maximum(1, mentions.passage_capitals))[mention]
         + weights.length * length[mention] * np.where(one_word, 1, 0.5)
@@ -117,7 +117,7 @@ def _described(index: NameIndex, mentions: Mentions, mention: Array, concept: Ar
 
 def _coherence(index: NameIndex, passage: Array, name: Array, concept: Array, belief: Array) -> Array:
     """The belief in other names of the passage that mean this concept or its neighbour (up to 1), or that share a
-    neighbour with it (up to ½). A name that is repeated counts once."""
+    neighbour with it (up to 1 more). A name that is repeated counts once."""
     order = np.lexsort((-belief, concept, pack(passage, name)))
     reading = runs(passage[order], name[order], concept[order])
     passage, name, concept, belief = (column[order[firsts(reading)]] for column in (passage, name, concept, belief))
@@ -140,5 +140,5 @@ def _coherence(index: NameIndex, passage: Array, name: Array, concept: Array, be
     shared = np.bincount(candidate, others / (1 + np.maximum(0, index.fame[neighbour])), len(concept))
 
     support = np.empty(len(order))
-    support[order] = (direct + np.minimum(1, shared) / 2)[reading]
+    support[order] = (direct + np.minimum(1, shared))[reading]
     return support

@@ -59,7 +59,7 @@ class Mentions:
     hashtag: Array  # which of `hashtags` it lies in, or -1
     whole_hashtag: Array
     hashtags: list[tuple[int, str]]  # (text, tag)
-    stems: Array  # (passage, stem) of every word, packed
+    stems: Array  # (passage, stem) of every word without a capital, packed
     stem_tokens: Array
 
     def surfaces(self, which: Array) -> list[str]:
@@ -88,7 +88,7 @@ def find_mentions(index: NameIndex, texts: Sequence[str], stop_names: Sequence[i
     mention_case[(first < last) & (mention_case == Case.UPPER)] = Case.CAPITAL
     mention_case[(first < last) & (written[first] == Case.LOWER)] = Case.LOWER
     capital = (case == Case.CAPITAL) & stream.is_word
-    words = np.flatnonzero(stream.is_word)
+    words = np.flatnonzero(stream.is_word & ((written == Case.LOWER) | (written == Case.OPEN)))
     return Mentions(
         stream.tokens,
         first,
