@@ -141,18 +141,23 @@ def _ranked(names: Array, senses: Array, fame: Array, stand_ins: Array, is_group
 def _name_traits(
     trie: Trie, frequencies: Frequencies, labels: Texts, descriptions: Texts
 ) -> tuple[Array, Array, Array]:
-    """(commonness, ordinary, openings)"""
-    commonness, ordinary = np.zeros(len(trie), np.float32), np.zeros(len(trie), bool)
+    """(commonness, capitals, openings)"""
+    commonness, capitals = np.zeros(len(trie), np.float32), np.zeros(len(trie), np.int32)
     openings = {np.iinfo(np.int64).max}  # so that a search never falls off the end
     for name, number in trie.iteritems():
         words = name.split()
         commonness[number] = frequencies.commonness(words)
         if len(words) > 1:
             openings.add(opening(fingerprint(words[0]), fingerprint(words[1])))
-    phrases = (text for texts in chain(labels.values(), descriptions.values()) for text in texts if " " in text)
-    lower = {plain(word) + " " for word in set(chain.from_iterable(map(WORD.findall, phrases))) if word.islower()}
-    ordinary[[trie[word] for word in lower if word in trie]] = True
-    return commonness, ordinary, np.sort(np.fromiter(openings, np.int64))
+    # Descriptions are prose, so past their first word they show which words take a capital.
+    prose = (WORD.findall(text)[1:] for texts in descriptions.values() for text in texts)
+    phrases = (text.split() for texts in labels.values() for text in texts if " " in text)
+    spellings = Counter(chain.from_iterable(prose))
+    spellings.update(filter(str.islower, chain.from_iterable(phrases)))
+    for word, count in spellings.items():
+        if (number := trie.get(plain(word) + " ")) is not None and word.lower() != word.upper():
+            capitals[number] += -count if word.islower() else count
+    return commonness, capitals, np.sort(np.fromiter(openings, np.int64))
 
 
 def _clues(

@@ -22,16 +22,17 @@ class Weights:
     """Log-odds against no link. docs/linking.md explains each, and says what they were developed on."""
 
     base: float = 1.5
-    fame: float = 0.6
+    fame: float = 0.8
     doubt: float = -0.75
     partial: float = -2.5
-    miscased: float = -3.25
-    common: float = -1.4
-    crowded: float = -5.5
-    aside: float = -3.5
-    length: float = -2.75
-    coherence: float = 6.0
-    description: float = 7.0
+    miscased: float = -3.75
+    common: float = -1.5
+    crowded: float = -6.0
+    aside: float = -3.75
+    length: float = -3.0
+    lead: float = 1.0
+    coherence: float = 6.25
+    description: float = 7.75
 
 
 class Choices(NamedTuple):
@@ -52,6 +53,7 @@ def choose(index: NameIndex, mentions: Mentions, weights: Weights) -> Choices:
     score += weights.description * _described(index, mentions, mention, concept)
     belief = np.cbrt(_shares(mention, score))  # raised, so that two doubtful mentions can carry each other
     score += weights.coherence * _coherence(index, mentions.passage[mention], mentions.name[mention], concept, belief)
+    score += weights.lead * _leads(index, mentions, mention, score)
     order = np.lexsort((-score, mention))
     return Choices(mention[order], concept[order], score[order], _shares(mention, score)[order])
 
@@ -67,34 +69,35 @@ def _candidates(index: NameIndex, mentions: Mentions, weights: Weights) -> tuple
     mention, positions = rows(index.sense_bounds, mentions.name)
     senses = index.senses[positions]
     concept, kind, expected = senses["concept"], senses["kind"], senses["case"]
-    written, tagged = mentions.case[mention], mentions.whole_hashtag[mention]
-    one_word, ordinary = (mentions.first == mentions.last)[mention], index.ordinary[mentions.name][mention]
+    written, tagged, short = mentions.case[mention], mentions.whole_hashtag[mention], mentions.short[mention]
+    ordinary = index.capitals[mentions.name][mention] < 0
 
     proper = (expected == Case.CAPITAL) | (expected == Case.UPPER)
-    miscased = ~tagged & np.where(expected == Case.UPPER, written != Case.UPPER, proper & (written == Case.LOWER))
-    stands_out = tagged | (~miscased & (written != Case.LOWER) & ~ordinary)
-    stands_out |= np.where(expected == Case.OPEN, Case.CAPITAL, expected) == np.where(
-        written == Case.LOWER, -1, written
-    )
+    acronym = (expected == Case.UPPER) & (written == Case.UPPER)
+    miscased = np.where(expected == Case.UPPER, ~acronym, proper & (written == Case.LOWER))
+    miscased |= short & (kind == Kind.ALIAS) & (expected == Case.LOWER) & (written == Case.UPPER)
+    miscased &= ~tagged
+    as_expected = acronym | ((written == Case.CAPITAL) & ((expected == Case.CAPITAL) | (expected == Case.OPEN)))
+    stands_out = tagged | as_expected | (~miscased & (written != Case.LOWER) & ~ordinary)
     noun = ~stands_out & ~proper
-    headword = noun & ((kind == Kind.LABEL) | (kind == Kind.TITLE) | (kind == Kind.GROUP))
+    headword = noun & np.isin(kind, (Kind.LABEL, Kind.TITLE, Kind.GROUP))
+    commonness = np.maximum(0, index.commonness[mentions.name][mention] - NOUN_ALLOWANCE * headword)
+    commonness *= np.select([~stands_out, written == Case.OPEN, acronym], [2.2, 1.4, 0.5], 1)
 
     partial = weights.partial * ((kind == Kind.PART) + 1.5 * (kind == Kind.CLIPPED))
-    indirect = (kind == Kind.ALIAS).astype(int) + (senses["qualified"] | (kind == Kind.BARE))
+    indirect = (kind == Kind.ALIAS).astype(int) + (senses["qualified"] | (kind == Kind.BARE)) + short
     prior = weights.fame * index.fame[concept] + weights.doubt * indirect + partial
     rivals = np.bincount(mention, np.exp(prior - np.maximum.reduceat(partial, firsts(mention))[mention]))
-    commonness = np.maximum(0, index.commonness[mentions.name][mention] - NOUN_ALLOWANCE * headword)
+
     length = np.log(np.clip(mentions.passage_words / TYPICAL_WORDS, *LENGTH_RANGE))
+    suspicion = weights.miscased * miscased + (weights.crowded * mentions.crowded + weights.length * length)[mention]
     score = (
         weights.base
         + prior
         - RELATIVE_SHARE * np.log(rivals)[mention]
-        + weights.doubt * mentions.short[mention]
-        + weights.miscased * miscased * np.where(one_word, 1, 0.5)
-        + weights.common * commonness * np.where(stands_out, np.where(written == Case.OPEN, 1.4, 1), 2.2)
-        + weights.crowded * mentions.crowded[mention]
+        + weights.common * commonness
         + weights.aside * noun * np.log(np.maximum(1, mentions.passage_capitals))[mention]
-        + weights.length * length[mention] * np.where(one_word, 1, 0.5)
+        + suspicion * np.where(mentions.first == mentions.last, 1, 0.5)[mention]  # several words seldom match by chance
     )
 
     hopeful = np.flatnonzero((score > HOPELESS) & ~(miscased & (kind == Kind.PART)))
@@ -102,6 +105,15 @@ def _candidates(index: NameIndex, mentions: Mentions, weights: Weights) -> tuple
     order = np.lexsort((-score[hopeful], keys))
     best = hopeful[order[firsts(keys[order])]]
     return mention[best], concept[best], score[best]
+
+
+def _leads(index: NameIndex, mentions: Mentions, mention: Array, score: Array) -> Array:
+    """Which candidates are the best of a passage that names hardly anything else, and so what it is about."""
+    passage = mentions.passage[mention]
+    best = np.maximum.reduceat(score, firsts(passage))[runs(passage)]
+    alone = (mentions.case != Case.LOWER) & (index.capitals[mentions.name] >= 0) & (mentions.passage_capitals <= 2)
+    leading: Array = (score == best) & alone[mention]
+    return leading
 
 
 def _described(index: NameIndex, mentions: Mentions, mention: Array, concept: Array) -> Array:

@@ -32,7 +32,7 @@ class NameIndex:
 
     names: Trie
     commonness: Array  # by name: powers of ten by which it is more frequent in everyday language than 1 in a million
-    ordinary: Array  # by name: the knowledge itself writes this word in lower case
+    capitals: Array  # by name: how much more often the knowledge writes this word with a capital than without
     openings: Array  # the first two words of the longer names, as sorted fingerprints
     sense_bounds: Array  # by name
     senses: Array

@@ -52,7 +52,7 @@ class Mentions:
     passage: Array
     name: Array
     case: Array
-    crowded: Array  # it touches another capitalised word, so it is probably part of a longer name
+    crowded: Array  # probably part of a longer name: beside another capitalised word, or one word of a hashtag
     short: Array  # one word of one or two letters
     passage_words: Array
     passage_capitals: Array
@@ -88,6 +88,7 @@ def find_mentions(index: NameIndex, texts: Sequence[str], stop_names: Sequence[i
     mention_case[(first < last) & (mention_case == Case.UPPER)] = Case.CAPITAL
     mention_case[(first < last) & (written[first] == Case.LOWER)] = Case.LOWER
     capital = (case == Case.CAPITAL) & stream.is_word
+    beside_capital = capital[first - 1] | capital[last + 1]
     words = np.flatnonzero(stream.is_word & ((written == Case.LOWER) | (written == Case.OPEN)))
     return Mentions(
         stream.tokens,
@@ -97,7 +98,7 @@ def find_mentions(index: NameIndex, texts: Sequence[str], stop_names: Sequence[i
         passage=stream.passage[first],
         name=name,
         case=np.where(in_tag, Case.OPEN, mention_case),
-        crowded=(capital[first - 1] | capital[last + 1]) & ~in_tag & (mention_case != Case.LOWER),
+        crowded=np.where(in_tag, (first == last) & (tag_starts < tag_ends), beside_capital & (mention_case != Case.LOWER)),
         short=(first == last) & (np.array([len(p) for p in stream.patterns])[stream.type[first]] <= 3),
         passage_words=np.bincount(stream.passage, stream.is_word)[stream.passage[first]],
         passage_capitals=np.bincount(stream.passage, capital)[stream.passage[first]],
