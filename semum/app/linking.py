@@ -31,7 +31,12 @@ class Linking(Base):
         settings = self.store.settings.linking
         if spotlight is not None:
             settings = replace(settings, spotlight=spotlight)
+        texts = [texts] if isinstance(texts, str) else list(texts)
+        try:
+            "".join(texts).encode()
+        except UnicodeEncodeError:
+            raise BadOption("The text holds bytes that are not UTF-8.") from None
         job = partial(report, keywords=keywords, alternatives=alternatives, settings=settings)
         with self.store.read_or_blank() as snapshot, running(self.store, snapshot, scheduler) as runner:
-            shards = runner.split([texts] if isinstance(texts, str) else list(texts), TEXTS_AT_ONCE)
+            shards = runner.split(texts, TEXTS_AT_ONCE)
             return [linked for some in runner.map(job, shards) for linked in some]

@@ -53,6 +53,9 @@ def choose(index: NameIndex, mentions: Mentions, weights: Weights) -> Choices:
     score += weights.description * _described(index, mentions, mention, concept)
     belief = np.cbrt(_shares(mention, score))  # raised, so that two doubtful mentions can carry each other
     score += weights.coherence * _coherence(index, mentions.passage[mention], mentions.name[mention], concept, belief)
+    # So far, what the words mean. Now, whether the text is about that.
+    length = np.log(np.clip(mentions.passage_words / TYPICAL_WORDS, *LENGTH_RANGE))
+    score += weights.length * (length * _chance(mentions))[mention]
     score += weights.lead * _leads(index, mentions, mention, score)
     order = np.lexsort((-score, mention))
     return Choices(mention[order], concept[order], score[order], _shares(mention, score)[order])
@@ -62,6 +65,11 @@ def _shares(mention: Array, score: Array) -> Array:
     odds = np.exp(score)
     shares: Array = odds / (1 + np.bincount(mention, odds))[mention]
     return shares
+
+
+def _chance(mentions: Mentions) -> Array:
+    """Scales some doubts: a name of several words seldom occurs by chance."""
+    return np.where(mentions.first == mentions.last, 1, 0.5)
 
 
 def _candidates(index: NameIndex, mentions: Mentions, weights: Weights) -> tuple[Array, Array, Array]:
@@ -82,6 +90,7 @@ def _candidates(index: NameIndex, mentions: Mentions, weights: Weights) -> tuple
     noun = ~stands_out & ~proper
     headword = noun & np.isin(kind, (Kind.LABEL, Kind.TITLE, Kind.GROUP))
     commonness = np.maximum(0, index.commonness[mentions.name][mention] - NOUN_ALLOWANCE * headword)
+    # The less its spelling sets a word apart, the more its everyday use counts against it.
     commonness *= np.select([~stands_out, written == Case.OPEN, acronym], [2.2, 1.4, 0.5], 1)
 
     partial = weights.partial * ((kind == Kind.PART) + 1.5 * (kind == Kind.CLIPPED))
@@ -89,15 +98,14 @@ def _candidates(index: NameIndex, mentions: Mentions, weights: Weights) -> tuple
     prior = weights.fame * index.fame[concept] + weights.doubt * indirect + partial
     rivals = np.bincount(mention, np.exp(prior - np.maximum.reduceat(partial, firsts(mention))[mention]))
 
-    length = np.log(np.clip(mentions.passage_words / TYPICAL_WORDS, *LENGTH_RANGE))
-    suspicion = weights.miscased * miscased + (weights.crowded * mentions.crowded + weights.length * length)[mention]
+    suspicion = weights.miscased * miscased + weights.crowded * mentions.crowded[mention]
     score = (
         weights.base
         + prior
         - RELATIVE_SHARE * np.log(rivals)[mention]
         + weights.common * commonness
         + weights.aside * noun * np.log(np.maximum(1, mentions.passage_capitals))[mention]
-        + suspicion * np.where(mentions.first == mentions.last, 1, 0.5)[mention]  # several words seldom match by chance
+        + suspicion * _chance(mentions)[mention]
     )
 
     hopeful = np.flatnonzero((score > HOPELESS) & ~(miscased & (kind == Kind.PART)))

@@ -76,17 +76,15 @@ def find_mentions(index: NameIndex, texts: Sequence[str], stop_names: Sequence[i
     first, last, name = stream.longest_names(index.openings)
     wanted = ~np.isin(name, stop_names)
     first, last, name = first[wanted], last[wanted], name[wanted]
-    written, case = stream.cases()
+    written, case = stream.written, stream.telling_cases()
     tag = np.searchsorted(stream.tag_starts, first, side="right") - 1
     tag_starts, tag_ends = np.append(stream.tag_starts, -1)[tag], np.append(stream.tag_ends, -1)[tag]
     in_tag = first <= tag_ends
 
-    # The last word says most about a longer name: "The Birds", but "Rock music".
-    mention_case = np.where(
-        (first < last) & (case[last] != Case.LOWER), np.minimum(case[first], case[last]), case[last]
-    )
-    mention_case[(first < last) & (mention_case == Case.UPPER)] = Case.CAPITAL
-    mention_case[(first < last) & (written[first] == Case.LOWER)] = Case.LOWER
+    # A longer name is in lower case if either end is; if not, a capital at either end counts.
+    lower = (written[first] == Case.LOWER) | (written[last] == Case.LOWER)
+    phrase_case = np.where((case[first] == Case.OPEN) & (case[last] == Case.OPEN), Case.OPEN, Case.CAPITAL)
+    mention_case = np.select([lower, first == last], [Case.LOWER, case[first]], phrase_case)
     capital = (case == Case.CAPITAL) & stream.is_word
     beside_capital = capital[first - 1] | capital[last + 1]
     words = np.flatnonzero(stream.is_word & ((written == Case.LOWER) | (written == Case.OPEN)))
@@ -98,7 +96,7 @@ def find_mentions(index: NameIndex, texts: Sequence[str], stop_names: Sequence[i
         passage=stream.passage[first],
         name=name,
         case=np.where(in_tag, Case.OPEN, mention_case),
-        crowded=np.where(in_tag, (first == last) & (tag_starts < tag_ends), beside_capital & (mention_case != Case.LOWER)),
+        crowded=np.where(in_tag, (first == last) & (tag_starts < tag_ends), beside_capital & ~lower),
         short=(first == last) & (np.array([len(p) for p in stream.patterns])[stream.type[first]] <= 3),
         passage_words=np.bincount(stream.passage, stream.is_word)[stream.passage[first]],
         passage_capitals=np.bincount(stream.passage, capital)[stream.passage[first]],
@@ -177,21 +175,21 @@ class _Stream:
         first = first[np.diff(np.maximum.accumulate(last[first]), prepend=-1) > 0]
         return spoken[first], spoken[last[first]], name[first]
 
-    def cases(self) -> tuple[Array, Array]:
-        """How each token is written, and the same with OPEN wherever a capital was to be expected anyway."""
+    def telling_cases(self) -> Array:
+        """How each token is written, but OPEN wherever a capital was to be expected anyway."""
         capital = self.is_word & ((self.written == Case.CAPITAL) | (self.written == Case.UPPER))
         cased = self.is_word & (self.written != Case.OPEN)
         headline = np.bincount(self.text, capital) > TITLE_SHARE * np.bincount(self.text, cased)
         shout = np.bincount(self.text, self.written == Case.UPPER) > TITLE_SHARE * np.bincount(self.text, cased)
         opens_sentence = np.roll(self.role, 1) >= Role.STOP
         expected = np.where(self.written == Case.UPPER, shout[self.text], opens_sentence | headline[self.text])
-        return self.written, np.where(capital & expected, Case.OPEN, self.written)
+        return np.where(capital & expected, Case.OPEN, self.written)
 
 
 @lru_cache(maxsize=1 << 17)
 def _traits(token: str) -> tuple[str, int, int, int, int]:
     """(pattern, role, case, fingerprint, stem)"""
-    word = token.lstrip(" ")
+    word = token.lstrip() or END
     if word in ("&", "&amp;"):
         return "and ", Role.PAUSE.value, Case.OPEN.value, fingerprint("and"), 0
     if WORD.fullmatch(word) and (folded := plain(word)):

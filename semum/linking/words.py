@@ -16,12 +16,12 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670\u0900-\u0963\u0966-\u0dff"
 _PLAIN = rf"[^\W_{_UNSPACED}]"
 _WORD = rf"(?:[^\W\d_]\.){{2,}}|{_PLAIN}+(?:[{_MARKS}]+{_PLAIN}*)*(?:(?:\+\+?|#)(?!\w))?|[{_UNSPACED}]"
-_ADDRESS = r"(?i:https?:|www\.)\S+|[\w.+-]{0,64}@\w[\w.@-]*|&\w{2,6};"
+_ADDRESS = r"(?i:https?:|www\.|[\w.-]{1,64}\.(?:com|org|net|io|ly|co|be|me|tv)/)\S+|[\w.+-]{0,64}@\w[\w.@-]*|&\w{2,6};"
 _HASHTAG = rf"(?<!\w)#\d*[^\W\d][\w{_MARKS}]*"
 
 WORD = re.compile(_WORD)
 # A token keeps the space before it, so that tokens join up to the text as it was written.
-TOKEN = re.compile(rf" ?(?:[A-Za-z]+(?= )|{_ADDRESS}|{_HASHTAG}|{_WORD}|\S|\n)")
+TOKEN = re.compile(rf"[^\S\n]{{0,8}}(?:[A-Za-z]+(?= )|{_ADDRESS}|{_HASHTAG}|{_WORD}|\S|\n)")
 ADDRESS = re.compile(_ADDRESS)
 HASHTAG = re.compile(_HASHTAG)
 

@@ -47,7 +47,9 @@ def test_the_cascade(world, keyword, topics, method):
     assert read(world, keyword) == [(topic, method) for topic in topics]
 
 
-@pytest.mark.parametrize("keyword", ["whittling", "film", "director", "c&w", "May", "Fan Club", "?", "Q7374"])
+@pytest.mark.parametrize(
+    "keyword", ["whittling", "\0", "jazz\0x", "\u0301", "film", "director", "c&w", "May", "Fan Club", "?", "Q7374"]
+)
 def test_what_is_no_concept_stays_local(world, keyword):
     assert read(world, keyword) == [(Names().local_concept(fold(keyword)).value, "local")]
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from semum.errors import BadOption
 from semum.linking.build import Knowledge, build_index
 from semum.linking.index import NameIndex
 from semum.linking.words import split_hashtag
@@ -15,7 +16,7 @@ DBR = "http://dbpedia.org/resource/"
         ("I love jazz and tennis", ["Jazz", "Tennis"]),
         ("Hitchcock's Psycho, again", ["Alfred_Hitchcock", "Psycho_(1960_film)"]),
         ("listening to bjork", ["Björk"]),
-        ("Moving to New York", ["New_York"]),
+        ("Moving to New\u00a0\tYork", ["New_York"]),
         ("Simon &amp; Garfunkel in C++", ["Simon_&_Garfunkel", "C++"]),
         ("Вчера Альфред Хичкок удивил", ["Alfred_Hitchcock"]),
         ("昨日ヒッチコックを見た", ["Alfred_Hitchcock"]),
@@ -30,7 +31,7 @@ DBR = "http://dbpedia.org/resource/"
         ("no time for cars or a film director", []),
         ("We met Sandra York yesterday", []),
         ("the alfred\nhitchcock", []),
-        ("RT @jazz: https://example.org/tennis#jazz www.jazz.org jazz@example.org", []),
+        ("RT @jazz: https://example.org/tennis#jazz www.jazz.org bit.ly/jazz jazz@example.org", []),
         ("", []),
     ],
 )
@@ -39,22 +40,25 @@ def test_a_text_yields_what_it_mentions(world, text, topics):
 
 
 def test_a_link_keeps_its_words_and_its_alternatives(world):
-    (link,) = world.link("Is MERCURY the smallest planet?", alternatives=1)[0].links
+    (link,) = world.link("Is MERCURY a planet?", alternatives=1)[0].links
     assert (link.surface, link.label, link.method) == ("MERCURY", "Mercury", "mention")
     assert [other.topic for other in link.alternatives] == [DBR + "Mercury_(element)"]
-    assert 0 < link.alternatives[0].confidence < link.confidence < 1
+    assert link.alternatives[0].confidence < 0.5 < link.confidence <= 1
 
 
 def test_only_hashtags_that_match_nothing_become_local_concepts(world):
-    (result,) = world.link("#Whittling #whittling #jazz #1 #FF, it&#39;s C#")
-    assert {link.surface: link.method for link in result.links if link.surface != "C#"} == {
-        "#Whittling": "local",
-        "#jazz": "hashtag",
-    }
+    (result,) = world.link("#Whittling #whittling #jazz #1 #FF, it&#39;s F# #YorkPudding")
+    methods = {link.surface: link.method for link in result.links}
+    assert methods == {"#Whittling": "local", "#jazz": "hashtag", "#YorkPudding": "local"}
 
 
 def test_a_long_text_is_linked_to_its_end(world):
     assert world.link("and so on " * 20_000 + "with Alfred Hitchcock")[0].topics == [DBR + "Alfred_Hitchcock"]
+
+
+def test_bytes_that_are_no_text_are_refused(world):
+    with pytest.raises(BadOption, match="not UTF-8"):
+        world.link("caf\udce9", keywords=True)
 
 
 def test_hashtags_split_at_case_changes():
