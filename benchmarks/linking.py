@@ -28,9 +28,10 @@ from semum.store.names import Names
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    """Of processor time: all this work is on one core, and other programs then disturb it little."""
+    start = time.process_time()
     work()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def scores(answers: list[list[str]], gold: list[list[str]]) -> str:
