@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import RdfFormat, parse
 
+from semum.access import extract
 from semum.access.rule import ADMIN, Caller, View
 from semum.app.base import Base
 from semum.isolation import UNLIMITED, Allowance
@@ -52,11 +53,14 @@ class Queries(Base):
     ) -> Answer:
         """Runs a query in a worker process, on the graphs that the caller may see."""
         with self.store.read() as snapshot:
-            return sparql.run(snapshot, query, View(snapshot, caller).graphs, allowance, most_bytes)
+            view = View(snapshot, caller)
+            return sparql.run(snapshot, query, extract.find(view) or view.graphs, allowance, most_bytes)
 
     def status(self) -> Status:
         with self.store.read() as snapshot:
             counts = {name.value: int(count.value) for name, count in snapshot.select("store/status")}
-            size = sum(path.stat().st_size for path in snapshot.folder.rglob("*"))
+            size = sum(
+                path.stat().st_size for part in ("rdf", "derived") for path in (snapshot.folder / part).rglob("*")
+            )
             strategy = str(Plan(snapshot, Strategy()))
             return Status(str(self.store.path), snapshot.names.base, FORMAT, strategy, bytes=size, **counts)

@@ -1,6 +1,7 @@
 """Work that a server does in the background, never inside a request."""
 
 import logging
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from threading import Event, Lock, Thread
@@ -40,8 +41,9 @@ class Chores:
         pause = 0.0
         while not self._stopped.wait(pause):
             try:
+                start = time.monotonic()
                 chore.run()
-                pause = chore.every
+                pause = max(chore.every, time.monotonic() - start)  # so none takes more than half of a core's time
             except Exception:
                 pause = max(chore.every, AFTER_FAILURE)
                 logger.exception(f"A background job failed, and is tried again in {pause:g} s.")

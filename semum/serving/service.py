@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
+from semum.access import extract
 from semum.access.rule import ADMIN, Caller, admit
 from semum.app import Semum
 from semum.app.data import ImportReport
@@ -40,8 +41,10 @@ class Service:
         self.chores = Chores(
             [
                 Chore(self._refresh_if_stale, every=HOUR),
+                Chore(self._extract_if_asked, every=1),
             ]
         )
+        self._extract_wanted = True
         self._commits = GroupCommit(semum.commit)
         self._allowance = Allowance(
             _timeout(settings.query_timeout),
@@ -76,6 +79,7 @@ class Service:
 
     def query(self, caller: Caller, query: Query) -> Answer:
         """Anonymous callers get only half of the workers, so that they cannot keep the others out."""
+        self._extract_wanted |= caller.anonymous
         with self._anonymous_turns.take() if caller.anonymous else nullcontext(), self._turns.take():
             return self.semum.answer(query, caller, self._allowance, self.settings.result_bytes)
 
@@ -96,6 +100,13 @@ class Service:
         batch = self.semum.prepare(*sources, **{**options, "user": options.get("user") or caller.user})
         admit(caller, batch)
         return self._commits.submit(batch) if store else ImportReport.of(batch)
+
+    def _extract_if_asked(self) -> None:
+        """Each write outdates the copy, so a new one waits until anonymous callers query again."""
+        if self._extract_wanted:
+            self._extract_wanted = False
+            with self.semum.view(self.anonymous) as view:
+                extract.make(view)
 
     def _refresh_if_stale(self) -> None:
         with self.semum.store.read() as snapshot:

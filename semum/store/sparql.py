@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
@@ -47,13 +48,13 @@ class NoFormat(BadOption):
 def run(
     snapshot: "Snapshot",
     query: Query,
-    visible: frozenset[str] | None = None,
+    visible: frozenset[str] | Path | None = None,
     allowance: Allowance = UNLIMITED,
     most_bytes: int | None = None,
 ) -> Answer:
-    """Runs on the `visible` graphs, or on all, with the usual prefixes. The query's dataset can only narrow them."""
-    job = partial(_answer, str(snapshot.folder / "rdf"), snapshot.names.base, query, visible, most_bytes)
-    return _workers.run(job, allowance)
+    """Runs on all graphs, or on the `visible` ones: their IRIs, or a copy of them. FROM can only narrow these."""
+    folder, graphs = (visible, None) if isinstance(visible, Path) else (snapshot.folder / "rdf", visible)
+    return _workers.run(partial(_answer, str(folder), snapshot.names.base, query, graphs, most_bytes), allowance)
 
 
 def _answer(folder: str, base: str, query: Query, visible: frozenset[str] | None, most_bytes: int | None) -> Answer:
@@ -77,7 +78,7 @@ def _answer(folder: str, base: str, query: Query, visible: frozenset[str] | None
     raise NoFormat("That format does not fit this query: graphs need an RDF format, and rows a tabular one.")
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _opened(folder: str) -> pyoxigraph.Store:
     return pyoxigraph.Store.read_only(folder)
 
