@@ -17,7 +17,6 @@ from semum.errors import Overloaded, TooLarge
 T = TypeVar("T")
 
 PATIENCE = 5  # seconds to wait for a turn
-LONG_JOB = 0.5  # seconds after which a job counts as long
 
 
 @dataclass(frozen=True)
@@ -61,19 +60,15 @@ class Workers:
 
     def run(self, job: Callable[[], T], allowance: Allowance) -> T:
         """The job and its result are pickled. A `SemumError` of the job is raised here."""
-        worker, reusable = self._worker(), False
+        worker, spent = self._worker(), True
         try:
-            worker.connection.send((job, allowance.seconds, allowance.memory))
-            quick = worker.connection.poll(LONG_JOB)
-            if not quick and allowance.gives_way:
-                os.setpriority(os.PRIO_PROCESS, worker.process.pid, 19)
+            worker.connection.send((job, allowance.seconds, allowance.memory, allowance.gives_way))
             result: T
-            result, error = worker.connection.recv()
-            reusable = quick  # a long job leaves a large heap behind
+            result, error, spent = worker.connection.recv()  # a long job leaves a large heap behind
         except (EOFError, OSError):
             raise self._cause_of_death(worker.process.wait(), allowance) from None
         finally:
-            self._idle.append(worker) if reusable else worker.stop()
+            worker.stop() if spent else self._idle.append(worker)
         if error:
             raise error
         return result

@@ -1,33 +1,58 @@
 """A worker process. It sets its own limits, so that they hold even when its parent is gone."""
 
+import os
 import resource
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from threading import Thread
 
 from semum.errors import SemumError
 
+LONG_JOB = 0.5  # seconds of processor time
+
 
 def work(connection: Connection) -> None:
+    """Answers each job with its result, its error, and whether it was long."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [signal.SIGPROF])
     usual, most = resource.getrlimit(resource.RLIMIT_DATA)
+    gives_way = False
+
+    def watch() -> None:
+        signal.sigwait([signal.SIGPROF])
+        if gives_way:
+            os.setpriority(os.PRIO_PROCESS, os.getpid(), 19)
+
+    Thread(target=watch, daemon=True).start()
     while True:
-        job, seconds, memory = connection.recv()
+        job, seconds, memory, gives_way = connection.recv()
         with suppress(ValueError):  # a stricter limit is in force
             resource.setrlimit(resource.RLIMIT_DATA, (memory or usual, most))
         signal.setitimer(signal.ITIMER_REAL, seconds or 0)
+        signal.setitimer(signal.ITIMER_PROF, LONG_JOB)
         try:
-            connection.send((job(), None))
+            outcome = _outcome(job)
+            remaining, _ = signal.setitimer(signal.ITIMER_PROF, 0)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            connection.send((*outcome, not remaining))
         except MemoryError:
-            signal.raise_signal(signal.SIGABRT)  # as the engine does when it runs out
-        except SemumError as error:
-            connection.send((None, error))
-        except BaseException:  # a panic of the engine is no Exception
-            connection.send((None, RuntimeError(traceback.format_exc())))
-        signal.setitimer(signal.ITIMER_REAL, 0)
+            os.abort()  # as the engine does when it runs out
+
+
+def _outcome(job: Callable[[], object]) -> tuple[object, Exception | None]:
+    try:
+        return job(), None
+    except SemumError as error:
+        return None, error
+    except MemoryError:
+        raise
+    except BaseException:  # a panic of the engine is no Exception
+        return None, RuntimeError(traceback.format_exc())
 
 
 if __name__ == "__main__":

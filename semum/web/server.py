@@ -78,3 +78,7 @@ class _Refusal(ErrorTask):
 
 class _Channel(HTTPChannel):
     error_task_class = _Refusal
+
+    def writable(self) -> bool:
+        """A request's thread sends for itself. Polling its socket meanwhile spins, and keeps all threads waiting."""
+        return super().writable() and not (self.requests and self.total_outbufs_len < self.adj.outbuf_high_watermark)
