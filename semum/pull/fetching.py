@@ -136,8 +136,9 @@ class Fetcher:
 
 
 def _spellings(keyword: str) -> set[str]:
-    """Endpoints find a name quickly only as it is written."""
-    return {keyword, keyword.lower(), keyword.upper(), keyword.capitalize(), keyword.title()}
+    """Endpoints find a name quickly only as it is written. A hashtag is also split at its case changes."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", keyword)
+    return {keyword, keyword.upper(), words, words.lower(), words.capitalize(), words.title()}
 
 
 def _modern(term: Any) -> Any:

@@ -33,10 +33,10 @@ def test_a_neighbourhood_has_facts_works_and_the_counts_of_the_whole_source(virt
 
 
 def test_keywords_are_looked_up_and_linked(virtuoso, puller):
-    semum = puller("user,keyword\nann,jazz\nann,björk\nann,sir hitch\nann,zorbing\n")
+    semum = puller("user,keyword,text\nann,jazz,\nann,björk,\nann,sir hitch,\nann,zorbing,\nann,,#FilmNoir\n")
     semum.pull(semum.pull_request(virtuoso, like="dbpedia", keywords=True))
     topics = {each.label: each.topic for each in semum.profile("ann", extend="none").interests}
-    assert topics.keys() == {"Jazz", "Björk", "Alfred Hitchcock", "zorbing"}
+    assert topics.keys() == {"Jazz", "Björk", "Alfred Hitchcock", "zorbing", "Film noir"}
     assert topics["Jazz"] == DBR + "Jazz"
 
 
