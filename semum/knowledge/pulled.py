@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode, Quad, Triple
 from semum.store.snapshot import Draft, Snapshot, in_graph
 from semum.store.vocabulary import PROV, RDF, SU
 
-NOBODY = SU.nobody
+NOBODY = NamedNode("urn:nobody")
 
 
 def store_pulled(draft: Draft, triples: Iterable[Triple], graph: NamedNode, endpoint: NamedNode) -> None:
