@@ -120,6 +120,10 @@ class Traversal(Section, frozen=True):
     max_steps: Annotated[int, Meta(ge=2, le=100, description="The length at which paths end")] = 6
     far_steps: Annotated[tuple[Count, Count], Meta(description="Least and most steps to a `far` suggestion")] = (3, 5)
     top_domains: Annotated[Count, Meta(description="How many of a person's domains `popular` suggestions are in")] = 3
+    vague_hub_size: Annotated[
+        Count, Meta(description="Relations past which a vague concept leads to no suggestion")
+    ] = 50
+    crowd_size: Annotated[Count, Meta(description="Equally near suggestions past which ties go by paths, not id")] = 50
 
 
 class Recommend(Section, frozen=True):

@@ -47,9 +47,7 @@ class Questions(Base):
         if seed is not None and seed < 0:
             raise BadOption(f"The seed is a whole number from 0, not {seed}.")
         with self._scoped(user, caller, options, limit) as scope:
-            suggester = topics.Suggester(
-                scope, _domain(scope, domain), _by_paths(ties or ("id" if kind else "paths")), seed
-            )
+            suggester = topics.Suggester(scope, _domain(scope, domain), _checked(ties), seed)
             for tried in [kind] if kind else ["detailed", "popular"]:
                 if found := _topics(scope, getattr(suggester, tried)(), limit):
                     break
@@ -90,7 +88,7 @@ class Questions(Base):
         """The nearest concepts in a domain or, without one, in other domains than the topic's."""
         with self._scoped(None, caller, {"engine": engine}, limit) as scope:
             concept = scope.concept(topic)
-            paths = topics.related(scope, concept, _domain(scope, domain), _by_paths(ties or "id"))
+            paths = topics.related(scope, concept, _domain(scope, domain), _checked(ties))
             return answers.Related(concept, _topics(scope, paths, limit))
 
     def audience(
@@ -144,10 +142,10 @@ def _domain(scope: Scope, word: str | None) -> Domain | None:
     return None if word is None else domain_named(scope.snapshot, word)
 
 
-def _by_paths(ties: str) -> bool:
-    if ties not in TIES:
+def _checked(ties: str | None) -> str | None:
+    if ties not in (None, *TIES):
         raise BadOption(f"Ties go by {' or '.join(TIES)}, not by {ties!r}.")
-    return ties == "paths"
+    return ties
 
 
 def _range(steps: str | tuple[int, int], most: int) -> tuple[int, int]:

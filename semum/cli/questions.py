@@ -24,7 +24,9 @@ own_options = together(
 list_options = together(limit_option(20), format_option())
 domain_option = click.option("--domain", metavar="NAME", help="Only concepts of this domain, such as film.")
 ties_option = click.option(
-    "--ties", type=click.Choice(["id", "paths"]), help="Order equally near concepts by id, or by most shortest paths."
+    "--ties",
+    type=click.Choice(["id", "paths"]),
+    help="Order equally near concepts by id, or by most shortest paths.  [default: paths for a crowd]",
 )
 
 

@@ -74,7 +74,7 @@ class Network:
             number for iri, number in self._others.items() if snapshot.names.is_local_concept(iri)
         )
         self.is_vague = self.mask(self._graph.vague) | self.is_local
-        self.is_human = self.mask(self._graph.humans) | self.is_person
+        self.is_human = self.mask(self._graph.humans) & ~self.is_vague | self.is_person
 
         interests = Edges(holders + self.first_person, self.from_index[topics]).where(firsts < now)
         follows = [self._person_numbers[term.value] for row in self._select("traverse/follows") for term in row]

@@ -66,6 +66,12 @@ class Scope:
         return self.network.mask(self.network.from_index[held])
 
     @cached_property
+    def vague_hubs(self) -> Mask:
+        """That two people both sing tells nothing, unless singing is the person's own interest."""
+        hubs: Mask = self.network.is_vague & (np.diff(self.network.relations.indptr) > self.settings.vague_hub_size)
+        return hubs if self.user is None else hubs & ~self.direct
+
+    @cached_property
     def detour(self) -> Numbers:
         """Of equally short paths, that through the lowest is shown: a frequent interest, or else no hub."""
         detour: Numbers = self.network.degree.copy()

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from semum.knowledge.domains import Domain, all_domains, domains_of
+from semum.knowledge.domains import Domain, all_domains
 from semum.store.vocabulary import SU
 from semum.traversal.network import Mask
 from semum.traversal.scope import Scope
@@ -14,39 +14,51 @@ from semum.traversal.walk import Walk
 Paths = Iterator[list[int]]
 
 
-def nearest(walk: Walk, wanted: Mask, first: int, last: int, by_paths: bool = False) -> Iterator[int]:
-    """The wanted nodes from `first` to `last` steps away, nearest first. Ties go by id, after `paths` if asked."""
+def nearest(walk: Walk, wanted: Mask, first: int, last: int, ties: str | None = "id") -> Iterator[int]:
+    """The wanted nodes from `first` to `last` steps away, nearest first.
+
+    Ties go by "id" or by the most "paths". None takes the latter only for a crowd, which ids would cut off at the A's.
+    """
     for level in walk.levels(last):
         if walk.depth >= first:
             nodes = level[wanted[level]]
+            by_paths = ties == "paths" if ties else len(nodes) > walk.scope.settings.crowd_size
             yield from nodes[np.lexsort([walk.scope.network.id_order[nodes], -walk.paths[nodes] * by_paths])].tolist()
+
+
+def worth_showing(walk: Walk, wanted: Mask, first: int, last: int, ties: str | None) -> Iterator[int]:
+    """The nearest concepts, less the vague ones and those that only a vague hub brings so near."""
+    return (
+        node for node in nearest(walk, wanted & ~walk.scope.network.is_vague, first, last, ties) if walk.telling[node]
+    )
 
 
 def concepts_in(scope: Scope, domain: Domain | None) -> Mask:
     return scope.network.within(domain) if domain else ~scope.network.is_person
 
 
-def related(scope: Scope, topic: str, domain: Domain | None, by_paths: bool) -> Paths:
+def related(scope: Scope, topic: str, domain: Domain | None, ties: str | None) -> Paths:
     """In the domain or, without one, in any known domain but the topic's top one."""
     network, start = scope.network, scope.network.number(topic)
-    wanted = concepts_in(scope, domain) & ~network.is_vague
-    if domain is None:
-        general = next(each for each in all_domains(scope.snapshot) if each.node == SU.GeneralDomain)
-        wanted &= ~network.within(domains_of(scope.snapshot, [topic])[topic][0]) & ~network.within(general)
-    walk = Walk(scope, [] if start is None else [start])
-    return map(walk.path, nearest(walk, wanted, 1, scope.settings.max_steps, by_paths))
+    if start is None:
+        return iter([])
+    walk, wanted = Walk(scope, [start]), concepts_in(scope, domain)
+    for each in [] if domain else all_domains(scope.snapshot):
+        if each.node == SU.GeneralDomain or network.within(each, top=True)[start]:
+            wanted &= ~network.within(each)
+    return map(walk.path, worth_showing(walk, wanted, 1, scope.settings.max_steps, ties))
 
 
 class Suggester:
     """One method for each kind of suggestion."""
 
-    def __init__(self, scope: Scope, domain: Domain | None, by_paths: bool, seed: int | None) -> None:
-        self.scope, self.domain, self.by_paths, self.seed = scope, domain, by_paths, seed
-        self.wanted = concepts_in(scope, domain) & ~scope.network.is_vague & ~scope.direct
+    def __init__(self, scope: Scope, domain: Domain | None, ties: str | None, seed: int | None) -> None:
+        self.scope, self.domain, self.ties, self.seed = scope, domain, ties, seed
+        self.wanted = concepts_in(scope, domain) & ~scope.direct
 
     def detailed(self) -> Paths:
         scope, walk = self.scope, Walk(self.scope, [self.scope.me], follows=False)
-        nodes = np.fromiter(nearest(walk, self.wanted, 2, 2), np.int64)
+        nodes = np.fromiter(worth_showing(walk, self.wanted, 2, 2, "id"), np.int64)
         frequency = np.zeros(scope.network.size)
         frequency[scope.interests] = scope.frequencies
         summed = scope.network.relations[nodes] @ frequency
@@ -54,7 +66,7 @@ class Suggester:
 
     def random(self) -> Paths:
         walk = Walk(self.scope, [self.scope.me])
-        nodes = np.fromiter(nearest(walk, self.wanted, 1, self.scope.settings.max_steps), np.int64)
+        nodes = np.fromiter(worth_showing(walk, self.wanted, 1, self.scope.settings.max_steps, "id"), np.int64)
         return map(walk.path, np.random.default_rng(self.seed).permutation(nodes).tolist())
 
     def popular(self) -> Paths:
@@ -67,7 +79,7 @@ class Suggester:
 
     def _nearest(self, wanted: Mask, first: int, last: int) -> Paths:
         walk = Walk(self.scope, [self.scope.me])
-        return map(walk.path, nearest(walk, wanted, first, last, self.by_paths))
+        return map(walk.path, worth_showing(walk, wanted, first, last, self.ties))
 
     def _top_domains(self) -> list[Domain]:
         """Those that `semum domains` lists first, but for the general one."""

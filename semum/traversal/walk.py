@@ -9,7 +9,10 @@ from semum.traversal.scope import Scope
 
 
 class Walk:
-    """For each node reached so far: its `distance` (else -1), and the number of shortest `paths` to it."""
+    """For each node reached so far: its `distance` (else -1), and the number of shortest `paths` to it.
+
+    A node is `telling` if one of these paths goes through no vague hub. That path is the one kept.
+    """
 
     def __init__(
         self, scope: Scope, origins: Sequence[int] | Numbers, backwards: bool = False, follows: bool = True
@@ -20,13 +23,17 @@ class Walk:
         self.paths = np.zeros(scope.network.size)
         self._parent = np.zeros(scope.network.size, np.int64)
         self.distance[self.frontier], self.paths[self.frontier] = 0, 1
+        self.telling = scope.network.mask(self.frontier)
 
     def advance(self) -> None:
         ordered = self.frontier[np.argsort(self.scope.detour[self.frontier], kind="stable")]
         edges = self.scope.step(ordered, self._backwards, self._follows)
-        starts, ends = edges.where(self.distance[edges.ends] < 0)
-        self._parent[ends[::-1]] = starts[::-1]  # of several values for one place, NumPy keeps the last
-        arriving = np.bincount(ends, self.paths[starts], len(self.paths))
+        new = edges.where(self.distance[edges.ends] < 0)
+        telling = new.where((self.telling & ~self.scope.vague_hubs)[new.starts]) if self.depth else new
+        for starts, ends in new, telling:
+            self._parent[ends[::-1]] = starts[::-1]  # of several values for one place, NumPy keeps the last
+        self.telling[telling.ends] = True
+        arriving = np.bincount(new.ends, self.paths[new.starts], len(self.paths))
         self.frontier, self.depth = np.flatnonzero(arriving), self.depth + 1
         self.distance[self.frontier] = self.depth
         self.paths += arriving

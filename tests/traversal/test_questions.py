@@ -97,6 +97,23 @@ def test_countries_occupations_classes_and_private_words_are_not_suggested(world
     assert reached - set(suggested(world, "tippi", "random")) == {"Film director", "my secret hobby"}
 
 
+def test_a_crowd_goes_by_paths_and_a_vague_hub_suggests_nobody(semum, file):
+    bands = "".join(f"dbr:Band{n} dbo:genre dbr:Rock ; dbo:instrument dbr:Guitar ." for n in range(100, 160))
+    more = """
+        dbr:Mine dbo:genre dbr:Rock, dbr:Jazz ; dbo:instrument dbr:Guitar .
+        dbr:Band150 dbo:genre dbr:Jazz . dbr:Aaa dbo:instrument dbr:Guitar .
+        """
+    semum.load_knowledge(file("bands.ttl", KNOWLEDGE + bands + more))
+    semum.import_data([Activity("ann", topics=("dbr:Mine",)), Activity("bob", topics=("dbr:Guitar",))])
+    far = semum.suggest("ann", "far", limit=0).suggestions
+    assert [each.label for each in far[:2]] == ["Band150", "Band100"]
+    assert len(far) == 60
+    assert not [each for each in far if "Guitar" in each.sentence]
+    assert suggested(semum, "ann", "far", ties="id")[0] == "Band100"
+    assert semum.path("ann", "dbr:Aaa").length == 3
+    assert suggested(semum, "bob")[0] == "Aaa"
+
+
 def test_random_suggestions_repeat_under_a_seed(world):
     first, again, other = (suggested(world, "tippi", "random", seed=seed) for seed in (1, 1, 2))
     assert first == again != other
