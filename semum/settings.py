@@ -130,6 +130,7 @@ class Recommend(Section, frozen=True):
     """How the `auto` recommender learns."""
 
     examples: Annotated[Count, Meta(description="How many past moments of people it learns from")] = 2000
+    learn_from: Annotated[Count, Meta(description="Activities on items below which the weights stay fixed")] = 1000
     peers: Annotated[int, Meta(ge=1, le=10_000, description="How many people a person is compared with")] = 2000
     least_people: Annotated[Count, Meta(description="People who must share an item before it is passed on")] = 2
     stale_after: Annotated[Positive, Meta(description="Share of new activities or items that renews training")] = 0.1

@@ -41,6 +41,7 @@ class Service:
         self.chores = Chores(
             [
                 Chore(self._refresh_if_stale, every=HOUR),
+                Chore(semum.train, every=60),
                 Chore(self._extract_if_asked, every=1),
             ]
         )

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from semum.store.store import Store
 
 VERSION = 1
 PRESENT, PAST = "auto", "auto-past"  # derived files: for now, and for the last earlier moment that was asked about
+_FITTING = {True: Lock(), False: Lock()}  # threads share one fit, but none that may not train waits for a training
 
 
 @dataclass
@@ -48,7 +50,7 @@ class Trained:
             history = History(model, sources.acts)
             panel = Panel.fit(history, sources)
         whole, current = map(panel.fixed.learned, examples(history, sources) if learn else ([], []))
-        epochs = np.frombuffer(b"".join(sources.acts.values()), ACT)["epoch"]
+        epochs = _all_acts(model)["epoch"]
         return cls(
             _basis(model),
             float(epochs[epochs < model.plan.at].max(initial=-np.inf)),
@@ -76,12 +78,12 @@ class Trained:
         if any(user not in holdings or len(holdings[user].acts) < size for user, size in self.sizes.items()):
             return None
         if (moved := catalogue.memo.get(Panel)) is None or moved[0] is not self:
-            moved = catalogue.memo[Panel] = self, self.panel.moved(model), len(self.panel.edits(catalogue.keys)[1])
-        _, panel, edited = moved
+            edited = catalogue.keys[self.panel.edits(catalogue.keys)[1], 0]
+            moved = catalogue.memo[Panel] = self, self.panel.moved(model), len(edited), _takers(model, edited)
+        _, panel, edited, takers = moved
 
-        users = [user for user, own in holdings.items() if len(own.acts) != self.sizes.get(user, 0)]
-        if model.plan.strategy.at or edited:
-            users = list(holdings)
+        changed = {user for user, own in holdings.items() if len(own.acts) != self.sizes.get(user, 0)}
+        users = list(holdings if model.plan.strategy.at else changed | takers)
         pairs = Pairs.of(model, [holdings[user].acts for user in users])
         late = pairs[self._known.find(_pair_keys(model, users, pairs)) < 0]
         if len(late):
@@ -103,14 +105,16 @@ class Standing:
 
 
 def kept(model: Model, fresh: bool) -> Standing | None:
-    """An earlier training that the model may use. If it must be `fresh`, one that has learned and is not stale."""
-    in_memory = model.index.catalogue.memo.get(Trained)
-    for name in (PRESENT, PAST, None):
-        trained = model.snapshot.derived.load(name, Trained) if name else in_memory
-        if trained and (name != PAST or model.plan.strategy.at) and (standing := trained.brought_to(model)):
-            is_fresh = trained.is_learned and standing.drift <= model.snapshot.settings.recommend.stale_after
-            if is_fresh or not fresh:
-                return standing
+    """An earlier training that the model may use. If it must be `fresh`, one that has learned and is not stale.
+
+    One for a past moment must fit exactly, so that an evaluation does not depend on what ran before it.
+    """
+    name = _file(model)
+    tolerated = 0 if name == PAST else model.snapshot.settings.recommend.stale_after if fresh else np.inf
+    for trained in model.snapshot.derived.load(name, Trained), model.index.catalogue.memo.get(name):
+        standing = trained.brought_to(model) if trained and (trained.is_learned or not fresh) else None
+        if standing and standing.drift <= tolerated:
+            return standing
     return None
 
 
@@ -118,12 +122,13 @@ def prepared(model: Model, train: bool) -> Standing:
     """Trains if need be. When it may not, a stale training serves, or else signals with fixed weights."""
     if standing := kept(model, fresh=train):
         return standing
-    trained = model.index.catalogue.memo[Trained] = Trained.fit(model, learn=train)
-    epochs = np.frombuffer(b"".join(own.acts for own in model.index.holdings().values()), ACT)["epoch"]
-    is_past = not model.plan.strategy.undated or (model.plan.strategy.at and (epochs >= model.plan.at).any())
-    with suppress(OSError):  # the disk may be read-only
-        model.snapshot.derived.save(PAST if is_past else PRESENT, trained)
-    return Standing(trained, trained.panel, 0)
+    with _FITTING[train]:
+        if standing := kept(model, fresh=train):
+            return standing
+        trained = model.index.catalogue.memo[_file(model)] = Trained.fit(model, learn=train)
+        with suppress(OSError):  # the disk may be read-only
+            model.snapshot.derived.save(_file(model), trained)
+        return Standing(trained, trained.panel, 0)
 
 
 def train(store: Store) -> bool:
@@ -140,6 +145,17 @@ def train(store: Store) -> bool:
     return True
 
 
+def _file(model: Model) -> str:
+    strategy = model.plan.strategy
+    if strategy.at is None and strategy.undated:
+        return PRESENT
+    return PRESENT if strategy.undated and (_all_acts(model)["epoch"] < model.plan.at).all() else PAST
+
+
+def _all_acts(model: Model) -> Array:
+    return np.frombuffer(b"".join(own.acts for own in model.index.holdings().values()), ACT)
+
+
 def _basis(model: Model) -> str:
     """All that training depends on besides people and items."""
     snapshot, edges = model.snapshot, model.index.edges.by_extension
@@ -147,6 +163,13 @@ def _basis(model: Model) -> str:
     knowledge = [matrix.nnz for matrix in edges.values()]
     parts = VERSION, settings.recommend, settings.model, settings.sources, rules, knowledge, model.plan.since
     return digest(repr(parts))
+
+
+def _takers(model: Model, keys: Array) -> set[str]:
+    """Who acted on some items, perhaps before these were in the catalogue."""
+    holdings = model.index.holdings()
+    users = np.repeat(np.array(list(holdings), object), [len(own.acts) // ACT.itemsize for own in holdings.values()])
+    return set(users[Lookup(keys).find(_all_acts(model)["item"]) >= 0])
 
 
 def _pair_keys(model: Model, users: list[str], pairs: Pairs) -> Array:

@@ -25,6 +25,8 @@ def examples(history: History, sources: Sources) -> tuple[list[Example], list[Ex
     whole: list[Example] = []
     current: list[Example] = []
     wanted, people = history.settings.examples, 0
+    if len(history.pairs) < history.settings.learn_from:
+        return whole, current
     with progress.step("Learning from the past", wanted) as advance:
         for cut, end in _windows(history.pairs):
             for among_all, among_current in _examples_at(history, sources, cut, end):

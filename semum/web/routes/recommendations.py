@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType
 
+from semum.access.caller import Caller
 from semum.app import Semum
 from semum.recommend.results import Reason
 from semum.web.arguments import Limit
@@ -30,14 +31,18 @@ class Recommendations:
 @route("GET POST /api/users/<user>/recommendations", Allow.OWNER)
 def recommendations(
     semum: Semum,
+    caller: Caller,
     user: str,
-    strategy: str = "cosine",
+    strategy: str = "auto",
     limit: Limit = 10,
     candidates: Annotated[list[str] | None, Meta(description="The ids of the items to choose among.")] = None,
     explain: Annotated[bool, Meta(description="False leaves out `because`.")] = True,
+    domain: Annotated[str | None, Meta(description="Only items with a topic in this domain.")] = None,
+    diversity: Annotated[float, Meta(description="From 0, by score alone, to 1, by variety.")] = 0,
     **options: Any,
 ) -> Recommendations:
     """The best items that the person has not acted on, with reasons."""
+    options |= {"domain": domain, "diversity": diversity, "train": False, "strangers": caller.admin}
     found = semum.recommend(user, strategy, limit, candidates, explain, **options)
     items = [Scored(each.item, each.label, each.score, each.because if explain else UNSET) for each in found]
     return Recommendations(user, items)
