@@ -65,7 +65,7 @@ class Cascade:
 
     def _plausible(self, senses: Array, exact: Array, commonness: float, named: bool) -> Array:
         """In large knowledge, most everyday words are also the name of something obscure. A name that nobody
-        stated must therefore rank the higher, the more common the word is: "queen" is the band, "cold" is not."""
+        stated must therefore rank the higher, the more common the word is: "muse" is the band, "cold" is not."""
         kind, rank = senses["kind"], self._index.rank[senses["concept"]]
         known = (commonness == 0) | (rank <= RANK_FOR_A_WORD / 10 ** (commonness / 2))
         stated = (kind <= Kind.ALIAS) | (exact & (commonness < VERY_COMMON) & np.isin(kind, (Kind.TITLE, Kind.GROUP)))

@@ -10,6 +10,7 @@ from semum.linking.words import Case, case_of
 
 QUALIFIER = re.compile(r"(?<=\S) \(([^()]+)\)$")
 MIN_NAMES_WITH_HEAD = 3
+QUALIFIER_SHARE = 0.1
 MAX_WORDS_WITH_PARTS = 4
 
 
@@ -25,12 +26,12 @@ def qualifier_of(title: str) -> str:
 
 
 def common_heads(labels: Sequence[str], titles: Iterable[str]) -> dict[str, Kind]:
-    """Lower-case words that end many labels, and what a label is without one. A word that also serves as a
+    """Lower-case words that end many labels, and what a label is without one. A word that often serves as a
     qualifier adds as little as one: "Dub (music)" shows that "Soul music" is "soul", but "Rap rock" is hardly "rap"."""
     heads = Counter(label.rpartition(" ")[2] for label in labels if " " in label)
-    qualifiers = set(map(qualifier_of, titles))
+    qualifiers = Counter(map(qualifier_of, titles))
     return {
-        head: Kind.BARE if head in qualifiers else Kind.CLIPPED
+        head: Kind.BARE if qualifiers[head] >= QUALIFIER_SHARE * count else Kind.CLIPPED
         for head, count in heads.items()
         if count >= MIN_NAMES_WITH_HEAD and head.islower() and head.isalpha()
     }

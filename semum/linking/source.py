@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from pyoxigraph import NamedNode
+
 from semum import progress
 from semum.linking.build import Knowledge, build_index
 from semum.linking.index import NameIndex
@@ -46,6 +48,11 @@ def _build(snapshot: Snapshot) -> NameIndex:
     def pairs(rule: str) -> list[tuple[str, str]]:
         return [(row[0].value, row[1].value) for row in snapshot.select(f"link/{rule}")]
 
+    def edges() -> list[tuple[str, str]]:
+        """A FILTER in the rule would decode each of these many terms twice."""
+        rows = ((row[0], row[1]) for row in snapshot.select("link/relations"))
+        return [(one.value, other.value) for one, other in rows if type(one) is type(other) is NamedNode]
+
     def texts(rule: str) -> list[tuple[str, str, str]]:
         return [(concept.value, text.value, text.language or "") for concept, text in snapshot.select(f"link/{rule}")]
 
@@ -54,7 +61,7 @@ def _build(snapshot: Snapshot) -> NameIndex:
             labels=texts("labels"),
             aliases=texts("aliases"),
             descriptions=texts("descriptions"),
-            relations=pairs("relations"),
+            relations=edges(),
             matches=pairs("matches"),
             groups=terms("groups"),
             others=terms("typed"),
