@@ -48,53 +48,74 @@ def build_index(knowledge: Knowledge) -> NameIndex:
     numbers = {iri: number for number, iri in enumerate(iris)}
     numbers |= {alias: numbers[iri] for alias, iri in knowledge.merges.items() if iri in numbers}
     titles = list(map(last_part, iris))
-    # What a merged IRI was called is an alias. A redirect's title is such a name; a Wikidata number is none.
-    merged = knowledge.merges
-    former = [row for row in knowledge.labels if row[0] in merged]
-    former += [(iri, last_part(iri), "") for iri in merged if "/resource/" in iri]
-    labels = _by_concept((row for row in knowledge.labels if row[0] not in merged), numbers)
-    aliases = _by_concept([*knowledge.aliases, *former], numbers)
-    descriptions = _by_concept(knowledge.descriptions, numbers)
+    labels, aliases, descriptions = _texts(knowledge, numbers)
 
     sources, targets = np.fromiter(map(numbers.get, ends, repeat(-1)), np.int64, len(ends)).reshape(-1, 2).T
     real = (sources >= 0) & (targets >= 0) & (sources != targets)
     sources, targets = distinct_pairs(sources[real], targets[real])
-    degrees = np.bincount(np.concatenate([sources, targets]), minlength=len(iris)).astype(float)
-    for iri in sorted(knowledge.popularity.keys() & numbers.keys()):
-        degrees[numbers[iri]] += knowledge.popularity[iri]
-    fame = np.log1p(degrees) + np.log1p([len(aliases.get(concept, ())) for concept in range(len(iris))]) / 2
-    fame -= fame.mean() if iris else 0
+    fame = _fame(knowledge, numbers, np.bincount(np.concatenate([sources, targets]), minlength=len(iris)), aliases)
     upward = fame[sources] <= fame[targets]
     lesser, greater = distinct_pairs(np.where(upward, sources, targets), np.where(upward, targets, sources))
 
     categories = {concept for concept, iri in enumerate(iris) if "/Category:" in iri}
-    is_group = np.zeros(len(iris), bool)
-    is_group[[*categories, *{numbers[iri] for iri in knowledge.groups if iri in numbers} - descriptions.keys()]] = True
-    stand_ins = np.arange(len(iris))
+    groups = categories | ({numbers[iri] for iri in knowledge.groups if iri in numbers} - descriptions.keys())
+    patterns, senses = _senses(titles, labels, aliases, categories)
+    trie = Trie(patterns)
+    names = np.fromiter(map(trie.key_id, patterns), np.int64, len(patterns))
+    names, senses = _ranked(names, senses, fame, _stand_ins(knowledge, numbers, len(iris)), groups)
+
+    frequencies = Frequencies(Counter(language for _, _, language in knowledge.labels))
+    commonness, capitals, openings = _name_traits(trie, frequencies, labels, descriptions)
+    clue_bounds, clues, clue_weights = _clues(titles, descriptions, sources, targets, frequencies)
+    encoded = [iri.encode() for iri in iris]
+    return NameIndex(
+        names=trie,
+        commonness=commonness,
+        capitals=capitals,
+        openings=openings,
+        sense_bounds=bounds_of(names, len(trie)),
+        senses=senses,
+        iri_bounds=np.cumsum([0, *map(len, encoded)]),
+        iris=np.frombuffer(b"".join(encoded), np.uint8),
+        fame=fame,
+        rank=np.searchsorted(np.sort(-fame), -fame, side="right").astype(np.int32),
+        neighbour_bounds=bounds_of(lesser, len(iris)),
+        neighbours=greater.astype(np.int32),
+        clue_bounds=clue_bounds,
+        clues=clues,
+        clue_weights=clue_weights,
+    )
+
+
+def _texts(knowledge: Knowledge, numbers: Mapping[str, int]) -> tuple[Texts, Texts, Texts]:
+    """(labels, aliases, descriptions). What a merged IRI was called is an alias."""
+    merged = knowledge.merges
+    former = [row for row in knowledge.labels if row[0] in merged]
+    # A redirect's title is a name; a Wikidata number is none.
+    former += [(iri, last_part(iri), "") for iri in merged if "/resource/" in iri]
+    return (
+        _by_concept((row for row in knowledge.labels if row[0] not in merged), numbers),
+        _by_concept([*knowledge.aliases, *former], numbers),
+        _by_concept(knowledge.descriptions, numbers),
+    )
+
+
+def _fame(knowledge: Knowledge, numbers: Mapping[str, int], degrees: Array, aliases: Texts) -> Array:
+    counts = degrees.astype(float)
+    for iri in sorted(knowledge.popularity.keys() & numbers.keys()):
+        counts[numbers[iri]] += knowledge.popularity[iri]
+    fame: Array = np.log1p(counts) + np.log1p([len(aliases.get(concept, ())) for concept in range(len(counts))]) / 2
+    fame -= fame.mean() if len(fame) else 0
+    return fame
+
+
+def _stand_ins(knowledge: Knowledge, numbers: Mapping[str, int], count: int) -> Array:
+    """Each concept's match in another scheme, or else itself."""
+    stand_ins = np.arange(count)
     for iri, match in sorted(knowledge.matches):
         if iri in numbers and match in numbers:
             stand_ins[numbers[iri]] = numbers[match]
-    patterns, senses = _senses(titles, labels, aliases, categories)
-    trie = Trie(patterns)
-    names, senses = _ranked(
-        np.fromiter(map(trie.key_id, patterns), np.int64, len(patterns)), senses, fame, stand_ins, is_group
-    )
-
-    frequencies = Frequencies(Counter(language for _, _, language in knowledge.labels))
-    encoded = [iri.encode() for iri in iris]
-    return NameIndex(
-        trie,
-        *_name_traits(trie, frequencies, labels, descriptions),
-        bounds_of(names, len(trie)),
-        senses,
-        np.cumsum([0, *map(len, encoded)]),
-        np.frombuffer(b"".join(encoded), np.uint8),
-        fame,
-        np.searchsorted(np.sort(-fame), -fame, side="right").astype(np.int32),
-        bounds_of(lesser, len(iris)),
-        greater.astype(np.int32),
-        *_clues(titles, descriptions, sources, targets, frequencies),
-    )
+    return stand_ins
 
 
 def _by_concept(texts: Iterable[tuple[str, str, str]], numbers: Mapping[str, int]) -> Texts:
@@ -122,18 +143,19 @@ def _senses(titles: Sequence[str], labels: Texts, aliases: Texts, categories: se
     return patterns, np.array(senses, SENSE)
 
 
-def _ranked(names: Array, senses: Array, fame: Array, stand_ins: Array, is_group: Array) -> tuple[Array, Array]:
+def _ranked(names: Array, senses: Array, fame: Array, stand_ins: Array, groups: set[int]) -> tuple[Array, Array]:
     """The senses worth keeping, by name and best first. Under a name that both have, a concept yields to its
     match, and a group to a plain concept."""
     concepts, kinds = senses["concept"], senses["kind"]
     matched = np.flatnonzero(stand_ins[concepts] != concepts)
     matched = matched[np.isin(pack(names[matched], stand_ins[concepts[matched]]), pack(names, concepts))]
     concepts[matched] = stand_ins[concepts[matched]]
-    primary = (kinds <= Kind.TITLE) & ~senses["qualified"] & ~is_group[concepts]
+    is_group = np.isin(concepts, list(groups))
+    primary = (kinds <= Kind.TITLE) & ~senses["qualified"] & ~is_group
     order = np.lexsort(
         (senses["qualified"], senses["case"], senses["spelling"], concepts, -fame[concepts], kinds, names)
     )
-    order = order[(~is_group[concepts] | ~np.isin(names, names[primary]))[order]]
+    order = order[(~is_group | ~np.isin(names, names[primary]))[order]]
     order = order[np.arange(len(order)) - np.searchsorted(names[order], names[order]) < MAX_SENSES]
     return names[order], senses[order]
 
