@@ -64,7 +64,8 @@ def show_summary(summary: ExportSummary) -> None:
     if 2 * summary.linked < summary.worded:
         click.echo(
             "Little was linked. Keywords count as they are, but posts and titles need knowledge.\n"
-            "Next: `semum kb pull` asks DBpedia about your keywords; `semum kb load FILE` stays offline."
+            "Next: semum kb pull --endpoint dbpedia --starter 5000\n"
+            "That fetches well-known concepts, sends nothing of yours, and links your words again."
         )
     else:
         click.echo(f"Next: semum profile {user}")

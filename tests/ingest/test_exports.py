@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semum import Semum
+from semum.cli import main
 from semum.errors import BadOption, Refused, SemumError, TooLarge
 from semum.ingest.exports.reader import Exports
 from semum.ingest.inputs import from_bytes
@@ -159,6 +160,16 @@ def test_an_export_that_a_spreadsheet_saved_again(semum, file):
         read(semum, file("books.csv", books))
     (book, _) = read(semum, file("books.csv", books + "2;Mort;T;0;;23/04/2023;;read;;"))["goodreads"]
     assert book[:2] == ("2023-04-03 00:00:00", "Emma|Jane Austen")
+
+
+def test_a_known_name_vouches_for_a_thin_header(semum, file):
+    assert read(semum, file("Skills.csv", "My skills\n\nName,Level\nClay,3")) == {"linkedin": [("", "Clay", "", "", 3)]}
+
+
+def test_the_next_command_of_the_summary_is_one_that_exists(semum, file, cli):
+    output = cli(semum, "import", file("Skills.csv", "Name\nClay"), "--user", "ada").stdout
+    group, command, *words = output.partition("Next: semum ")[2].splitlines()[0].split()
+    assert main.commands[group].commands[command].make_context(command, words).params["starter"]
 
 
 def test_private_files_are_never_opened(semum, packed, monkeypatch):

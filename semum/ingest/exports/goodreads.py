@@ -23,7 +23,7 @@ def read(export: Export) -> Iterator[Evidence]:
         text = paragraphs(row["Title"], row["Additional Authors"], plain(row["My Review"]))
         strength = 0.5 if "to-read" in shelves else 0 if _GIVEN_UP.intersection(shelves) else 1
         strength *= rated(row.stars("My Rating"))
-        key, time = row["Book Id"] or f"{title} {author}", row.time("Date Read", "Date Added")
+        key, time = row["Book Id"].removesuffix(".0") or f"{title} {author}", row.time("Date Read", "Date Added")
         yield Evidence("book", key, time, (title, author, *subjects), text, strength=strength)
 
 

@@ -51,7 +51,7 @@ def recognise_file(file: Input, encoding: str) -> Sort | None:
     if _OUR_OWN.match(start):  # a table that kept some columns of an export
         return None
     named = _named(file.name)
-    fitting = [sort for sort in _SORTS if sort.signature.fits_start(start)]
+    fitting = [sort for sort in _SORTS if sort.signature.fits_start(start, sort in named)]
     fitting.sort(key=lambda sort: (sort not in named, -len(sort.signature.columns)))
     return next(iter(fitting or [sort for sort in named if sort.signature.advice]), None)
 

@@ -36,15 +36,15 @@ class Signature(NamedTuple):
     def fits_path(self, path: str) -> bool:
         return bool(re.search(rf"(?:^|/)(?:{self.path})$", path))
 
-    def fits_start(self, start: str) -> bool:
+    def fits_start(self, start: str, named: bool = True) -> bool:
         if self.start:
             return bool(re.search(self.start, start))
         wanted = {column.lower() for column in self.columns}
         headers = [
             {cell.strip(' "') for cell in re.split("[,;\t]", line)} - {""} for line in start.lower().splitlines()[:8]
         ]
-        if len(wanted) == 1:  # a lone column proves little, unless it is all there is
-            return wanted in headers[:1] or (wanted in headers and headers[0] == {"notes:"})
+        if len(wanted) == 1 and not named:  # a lone column proves little, unless it is all there is
+            return wanted in headers[:1]
         return bool(wanted) and any(wanted <= header for header in headers)
 
 
