@@ -18,6 +18,7 @@ KNOWLEDGE = """
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 
 dbr:Alfred_Hitchcock a dbo:Person ; dbo:occupation dbr:Film_director .
+dbr:Fritz_Lang a dbo:Person ; dbo:occupation dbr:Film_director .
 dbr:Marnie a dbo:Film ; dbo:director dbr:Alfred_Hitchcock ; dbo:basedOn dbr:Marnie_novel .
 dbr:Marnie_novel a dbo:Book ; rdfs:label "Marnie, the novel" .
 dbr:Thriller_Theatre a dbo:TelevisionShow ; dbo:creator dbr:Alfred_Hitchcock ; dbo:genre dbr:Mystery, dbr:Suspense .
