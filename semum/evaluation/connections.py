@@ -49,21 +49,26 @@ class Graph:
 
     def __init__(self, fixed: Edges, keywords: Iterable[Keyword], shared: bool) -> None:
         self._fixed = fixed
-        self._added: defaultdict[Node, set[Node]] = defaultdict(set)
-        self._shared = shared
+        self._holders: defaultdict[Node, set[Node]] = defaultdict(set)
+        self._added: defaultdict[Node, set[Node]] = self._holders if shared else defaultdict(set)
         self.add(keywords)
 
     def add(self, keywords: Iterable[Keyword]) -> None:
         for keyword in keywords:
             self._added[keyword.person] |= keyword.nodes
-            for node in keyword.nodes if self._shared else ():
-                self._added[node].add(keyword.person)
+            for node in keyword.nodes:
+                self._holders[node].add(keyword.person)
 
     def step(self, nodes: Iterable[Node]) -> set[Node]:
         reached: set[Node] = set()
         for node in nodes:
             reached.update(self._fixed.get(node, ()), self._added.get(node, ()))
         return reached
+
+    def adjoins(self, keyword: Keyword, nodes: set[Node]) -> bool:
+        """Whether one step leads from the nodes to the keyword. Relations go both ways, so it looks from there."""
+        sources = (edges.get(node, ()) for node in keyword.nodes for edges in (self._fixed, self._holders))
+        return not all(map(nodes.isdisjoint, sources))
 
 
 class Reach:
@@ -72,7 +77,7 @@ class Reach:
     def __init__(self, graph: Graph, person: NamedNode, steps: int) -> None:
         self._graph = graph
         self._within: list[set[Node]] = [{person} for _ in range(steps)]
-        self.nodes = self._within[-1]
+        self.nodes = self._within[-1] if steps else {person}
         self.extend(graph.step([person]))
 
     def extend(self, neighbours: Iterable[Node]) -> None:
@@ -81,6 +86,3 @@ class Reach:
             frontier = (self._graph.step(frontier) if distance else frontier) - near
             for further in self._within[distance:]:
                 further |= frontier
-
-    def connects(self, keyword: Keyword) -> bool:
-        return not self.nodes.isdisjoint(keyword.nodes)
