@@ -174,7 +174,7 @@ class Server(Section, frozen=True):
 
     query_timeout: Annotated[Seconds, Meta(description="Seconds for one query. `SEMUM_QUERY_TIMEOUT` wins")] = 30.0
     query_memory_bytes: Annotated[int, Meta(ge=2**28, description="Memory of one query's worker process")] = 2**30
-    query_workers: Annotated[Count, Meta(description="Queries at once. Anonymous callers get half")] = 16
+    query_workers: Annotated[Count, Meta(description="Queries at once. A caller who is not the admin gets half")] = 16
     result_bytes: Annotated[Count, Meta(description="Size of one query's result")] = 64 * 2**20
     upload_bytes: Annotated[Count, Meta(description="Size of one import over HTTP, also decompressed")] = 256 * 2**20
     request_bytes: Annotated[Count, Meta(description="Size of any other request body")] = 8 * 2**20

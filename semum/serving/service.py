@@ -2,9 +2,11 @@
 
 import os
 import secrets
+from collections import defaultdict
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -56,7 +58,7 @@ class Service:
         )
         busy = "Too many queries are running (server.query_workers). Try again shortly."
         self._turns = Turns(settings.query_workers, busy)
-        self._anonymous_turns = Turns((settings.query_workers + 1) // 2, busy)
+        self._own_turns: dict[str | None, Turns] = defaultdict(partial(Turns, (settings.query_workers + 1) // 2, busy))
 
     @property
     def base(self) -> str:
@@ -79,9 +81,9 @@ class Service:
         return self.semum.create_token(None)
 
     def query(self, caller: Caller, query: Query) -> Answer:
-        """Anonymous callers get only half of the workers, so that they cannot keep the others out."""
+        """A person, or all anonymous callers, get only half of the workers, and so cannot keep the others out."""
         self._extract_wanted |= caller.anonymous
-        with self._anonymous_turns.take() if caller.anonymous else nullcontext(), self._turns.take():
+        with nullcontext() if caller.admin else self._own_turns[caller.user].take(), self._turns.take():
             return self.semum.answer(query, caller, self._allowance, self.settings.result_bytes)
 
     def counts(self, caller: Caller) -> list[Triple]:

@@ -1,0 +1,102 @@
+"""Sixteen clients mix reads, writes and runaway queries: python -m benchmarks.soak DATA [SECONDS]
+
+Exits 1 if an acknowledged write is lost, a 5xx names no limit, or memory grows. Also times concurrent writes.
+"""
+
+import json
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import psutil
+
+from benchmarks.serving import build_store, free_port, semum_server, throughput
+
+CLIENTS, WRITING_SECONDS = 16, 5
+GROWTH_ALLOWED = 1.2  # from the second quarter of the run to the last
+RUNAWAYS = [
+    "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }",
+    "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?c",
+    "SELECT * { ?a ?b ?c . ?d ?e ?f }",
+    "ASK " + "{" * 50_000 + "}" * 50_000,
+]
+
+
+class Load:
+    def __init__(self, semum):
+        self.users = semum.people()
+        self.topic = next(iter(semum.query("SELECT ?topic { ?person foaf:topic_interest ?topic } LIMIT 1")))[0]
+        self.acknowledged, self.outcomes = set(), []
+
+    def write(self, client, number):
+        id = f"soak-{number}-{time.monotonic_ns()}"
+        row = {"user": self.users[number % len(self.users)], "topic": self.topic, "id": id}
+        status, body = client.send("/import", json.dumps(row), "application/json")
+        if status == 200:
+            self.acknowledged.add(id)
+        return status, body
+
+    def anything(self, client, number):
+        choose = random.Random(number)
+        user = quote(choose.choice(self.users), safe="")
+        query = f"SELECT * {{ <users/{user}#me> su:interest/su:topic ?topic }}"
+        requests = {
+            "write": lambda: self.write(client, number),
+            "runaway": lambda: client.send("/sparql", choose.choice(RUNAWAYS), "application/sparql-query"),
+            "query": lambda: client.send("/sparql", query, "application/sparql-query"),
+            "document": lambda: client.send(f"/users/{user}"),
+            "profile": lambda: client.send(f"/api/users/{user}/profile?limit=20"),
+            "recommendations": lambda: client.send(f"/api/users/{user}/recommendations"),
+        }
+        [kind] = choose.choices(list(requests), weights=[20, 3, 30, 15, 15, 15])
+        start = time.monotonic()
+        status, body = requests[kind]()
+        expected = status in (413, 503) and b"limit" in body if kind == "runaway" else status == 200
+        self.outcomes.append((kind, status, expected, time.monotonic() - start))
+
+
+def megabytes(process):
+    """Of the server and its idle workers. A busy worker has its own limit."""
+    total = process.memory_info().rss
+    for worker in process.children():
+        with suppress(psutil.Error):
+            total += worker.memory_full_info().uss if worker.status() == psutil.STATUS_SLEEPING else 0
+    return total / 2**20
+
+
+def soak(semum, seconds):
+    load, port, memory = Load(semum), free_port(), []
+    with semum_server(semum, port, SEMUM_QUERY_TIMEOUT="2") as server:
+        process = psutil.Process(server.pid)
+        with ThreadPoolExecutor(1) as thread:
+            running = thread.submit(throughput, port, CLIENTS, seconds, load.anything)
+            while not running.done():
+                memory.append(megabytes(process))
+                time.sleep(0.5)
+        one, many = (throughput(port, clients, WRITING_SECONDS, load.write) for clients in (1, CLIENTS))
+        server.kill()  # what was acknowledged must not depend on a clean exit
+
+    print(f"{running.result():.0f} requests a second from {CLIENTS} clients, for {seconds} s")
+    for (kind, status), count in sorted(Counter(outcome[:2] for outcome in load.outcomes).items()):
+        median = statistics.median(outcome[3] for outcome in load.outcomes if outcome[:2] == (kind, status))
+        print(f"  {kind:16} {status} {count:6,} times, median {median * 1000:7.0f} ms")
+    stored = {str(row[0]) for row in semum.query("SELECT ?id { ?activity su:id ?id FILTER STRSTARTS(?id, 'soak-') }")}
+    lost, unexpected = len(load.acknowledged - stored), sum(not outcome[2] for outcome in load.outcomes)
+    quarters = [statistics.median(memory[len(memory) * n // 4 : len(memory) * (n + 1) // 4]) for n in range(4)]
+    print(f"Lost {lost} of {len(load.acknowledged):,} acknowledged writes. Unexpected answers: {unexpected}.")
+    print("Memory in each quarter of the run:", ", ".join(f"{each:.0f} MB" for each in quarters))
+    print(f"Single-activity imports a second: {one:.1f} from one client, {many:.1f} from {CLIENTS} ({many / one:.1f}×)")
+    return not lost and not unexpected and quarters[3] <= GROWTH_ALLOWED * quarters[1]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        passed = soak(build_store(Path(sys.argv[1]), scratch), int(sys.argv[2]) if sys.argv[2:] else 60)
+    sys.exit(not passed)
