@@ -1,4 +1,4 @@
-"""Role × route × private or published. Ann and Zed are private, Bob has published, and Zee does not exist."""
+"""Each role on each route. Ann and Zed are private, Bob has published, and Zee does not exist."""
 
 import re
 import shutil
