@@ -1,0 +1,1 @@
+"""What pages show of people, concepts and items, as far as the caller may see."""

@@ -1,0 +1,53 @@
+"""Concepts by name: how they are shown, and how a few letters lead to them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+from pyoxigraph import NamedNode
+
+from semum.access.rule import View
+from semum.knowledge.domains import domains_of
+from semum.knowledge.labels import labels
+from semum.linking.source import name_index
+from semum.linking.words import pattern
+from semum.store.snapshot import Snapshot
+
+NAMES_TRIED = 20_000  # bounds the time for one or two letters
+
+
+@dataclass(frozen=True)
+class Concept:
+    """`domain` is the name of its top domain."""
+
+    topic: str
+    label: str
+    domain: str
+
+
+def named(snapshot: Snapshot, topics: Collection[str], user: str | None) -> dict[str, Concept]:
+    """In the given order, with local concepts as `user` spells them."""
+    label, domains = labels(snapshot, topics, user), domains_of(snapshot, topics)
+    return {topic: Concept(topic, label[topic], domains[topic][0].name) for topic in topics}
+
+
+def is_mentioned(view: View, topic: str) -> bool:
+    """Whether a graph in sight has the concept. That a pulled or local one exists may be somebody's secret."""
+    node, rdf = NamedNode(topic), view.snapshot.rdf
+    quads = chain(rdf.quads_for_pattern(node, None, None), rdf.quads_for_pattern(None, None, node))
+    return any(isinstance(quad.graph_name, NamedNode) and view.sees_graph(quad.graph_name) for quad in quads)
+
+
+def complete(view: View, text: str, limit: int) -> list[Concept]:
+    """The concepts with a name that starts with the text: whole names first, then the best known."""
+    index, whole = name_index(view.snapshot), pattern(text)
+    if not whole.strip():
+        return []
+    names = np.array([name for _, name in islice(index.names.iteritems(whole.rstrip()), NAMES_TRIED)], int)
+    starts, counts = index.sense_bounds[names], index.sense_bounds[names + 1] - index.sense_bounds[names]
+    senses = index.senses[np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())]
+    is_longer = np.repeat(names != index.names.get(whole, -1), counts)
+    ranked = senses["concept"][np.lexsort((senses["kind"] - index.fame[senses["concept"]] * 2, is_longer))]
+    topics = (topic for topic in map(index.iri, dict.fromkeys(ranked.tolist())) if is_mentioned(view, topic))
+    return list(named(view.snapshot, list(islice(topics, limit or None)), None).values())
