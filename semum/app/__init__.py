@@ -1,6 +1,7 @@
 """The one facade. Each module adds the methods of one topic."""
 
 from semum.app.access import Access
+from semum.app.browsing import Browsing
 from semum.app.data import Data
 from semum.app.domains import Domains
 from semum.app.evaluation import Evaluations
@@ -17,6 +18,7 @@ from semum.app.sources import Sources
 
 class Semum(
     Access,
+    Browsing,
     Data,
     Domains,
     Evaluations,

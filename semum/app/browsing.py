@@ -6,8 +6,9 @@ from typing import Any
 
 from semum.access.rule import ADMIN, Caller, View
 from semum.app.questions import Questions
-from semum.browse import cards, concepts, portrait
+from semum.browse import cards, concepts
 from semum.browse.directory import Directory, directory
+from semum.browse.portrait import Account, Portrait, account, portrait
 from semum.ingest.context import Hierarchies
 from semum.knowledge.domains import all_domains
 
@@ -31,7 +32,7 @@ class Browsing(Questions):
         whole: bool = False,
         caller: Caller = ADMIN,
         **options: Any,
-    ) -> portrait.Portrait:
+    ) -> Portrait:
         """A person at a glance. Others get the published profile, whatever the options.
 
         Only with `whole` is the timeline of a very active person worked out.
@@ -39,12 +40,12 @@ class Browsing(Questions):
         if not caller.owns(user):
             domain, options = None, {}
         with self._scoped(user, caller, options, limit) as scope:
-            return portrait.portrait(scope, View(scope.snapshot, caller), user, limit, domain, whole)
+            return portrait(scope, View(scope.snapshot, caller), user, limit, domain, whole)
 
-    def interest(self, user: str, key: str, limit: int = 0, **options: Any) -> portrait.Account:
+    def interest(self, user: str, key: str, limit: int = 0, **options: Any) -> Account:
         """As `why`, for the interest whose IRI ends in `key`."""
         with self._planned(user, options, limit) as plan:
-            return portrait.account(plan, user, f"{plan.snapshot.names.profile(user).value}/interests/{key}", limit)
+            return account(plan, user, f"{plan.snapshot.names.profile(user).value}/interests/{key}", limit)
 
     def concept(self, topic: str, caller: Caller = ADMIN) -> cards.ConceptCard:
         with self._scoped(None, caller, {}) as scope:

@@ -70,7 +70,7 @@ def concept_card(scope: Scope, view: View, name: str) -> ConceptCard:
     categories = sorted(facts[DCT.subject])
     concepts = named(snapshot, dict.fromkeys([topic, *shown, *categories]), view.caller.user)
     phrases = readings(snapshot, [(topic, other) for other in shown]) if shown else {}
-    relations = defaultdict(list)
+    relations: dict[str, list[Concept]] = defaultdict(list)
     for other in shown:
         relations[phrases[topic, other].phrase if (topic, other) in phrases else "is related to"] += [concepts[other]]
     return ConceptCard(

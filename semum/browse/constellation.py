@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -41,7 +41,8 @@ def constellation(scope: Scope, weights: Mapping[str, float]) -> Constellation:
         neighbours[end].add(start)
     nodes += _bridges(scope, nodes, neighbours)
     topics = [network.iris[node] for node in nodes]
-    pairs = sorted({tuple(sorted((place, nodes.index(other)))) for place, node in enumerate(nodes) for other in neighbours[node]})
+    places = combinations(range(len(nodes)), 2)
+    pairs = [(one, other) for one, other in places if nodes[one] in neighbours[nodes[other]]]
     phrases = readings(scope.snapshot, [(topics[one], topics[other]) for one, other in pairs]) if pairs else {}
     ties = [
         (one, other, reading.phrase if (reading := phrases.get((topics[one], topics[other]))) else "is related to")

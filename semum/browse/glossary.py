@@ -61,4 +61,4 @@ def glossary() -> dict[str, list[Entry]]:
         }
         label = names[0].value if names else last_part(iri)
         sections[title].append(Entry(iri, label, " ".join(each.value for each in comments), links))
-    return {title: sorted(entries, key=lambda each: each.label.casefold()) for title, entries in sections.items() if entries}
+    return {title: sorted(own, key=lambda each: each.label.casefold()) for title, own in sections.items() if own}

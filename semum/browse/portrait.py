@@ -77,7 +77,8 @@ def portrait(scope: Scope, view: View, user: str, limit: int, domain: str | None
     domains = domain_shares(snapshot, user, {topic: weight for topic, weight in ranked if topic in held})
     if domain is not None:
         ranked, _, _ = weigh(plan, user, 0, domain)
-    direct, inferred = ({topic: weight for topic, weight in ranked if (topic in held) is kind} for kind in (True, False))
+    direct = {topic: weight for topic, weight in ranked if topic in held}
+    inferred = {topic: weight for topic, weight in ranked if topic not in held}
 
     def heaviest(weights: dict[str, float]) -> Kind:
         concepts = named(snapshot, list(weights)[: limit or None], user)

@@ -1,7 +1,5 @@
 """Results, on standard output."""
 
-import csv
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -10,8 +8,8 @@ from typing import Any, TextIO
 import click
 
 from semum.cli.terminal import printable
+from semum.spreadsheet import write_csv
 
-_FORMULA = re.compile(r"(?![+-]?\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 _RDFLIB_FORMATS = {"turtle": "turtle", "ntriples": "nt", "jsonld": "json-ld", "rdfxml": "xml"}
 
 
@@ -22,9 +20,7 @@ def print_json(value: object) -> None:
 
 
 def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: TextIO | None = None) -> None:
-    writer = csv.writer(file or sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows([_spreadsheet_cell(cell) for cell in row] for row in rows)
+    write_csv(columns, rows, file or sys.stdout)
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", note: str = "") -> None:
@@ -66,14 +62,6 @@ def print_facts(facts: dict[str, Any], format: str) -> None:
 def bar(share: float, width: int = 12) -> str:
     eighths = max(1, round(share * width * 8))
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
-
-
-def _spreadsheet_cell(cell: object) -> object:
-    if isinstance(cell, list):
-        cell = "|".join(map(str, cell))
-    if isinstance(cell, datetime):
-        return cell.isoformat().replace("+00:00", "Z")
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _table_cell(cell: object) -> str:

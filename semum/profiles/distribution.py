@@ -9,6 +9,7 @@ from semum.knowledge.domains import Domain, domains_of
 from semum.knowledge.labels import labels
 from semum.profiles.profile import weigh
 from semum.profiles.strategy import Plan
+from semum.store.snapshot import Snapshot
 
 EXAMPLES = 3
 
@@ -36,22 +37,24 @@ class Distribution:
 def distribution(plan: Plan, user: str, limit: int = 0) -> Distribution:
     ranked, _, direct = weigh(plan, user)
     weights = {topic: weight for topic, weight in ranked if topic in direct}
-    domains, total = domains_of(plan.snapshot, weights), sum(weights.values())
+    return Distribution(user, domain_shares(plan.snapshot, user, weights)[: limit or None])
+
+
+def domain_shares(snapshot: Snapshot, user: str, weights: dict[str, float]) -> list[DomainShare]:
+    """`weights` has the direct interests, heaviest first."""
+    domains, total = domains_of(snapshot, weights), sum(weights.values())
     members: dict[Domain, list[str]] = defaultdict(list)
     for topic in weights:
         members[domains[topic][0]].append(topic)
     types: dict[Domain, Counter[str]] = defaultdict(Counter)
-    for topic, type in sorted(
-        map(tuple, plan.snapshot.select("domains/types", topic=map(NamedNode, weights))), key=str
-    ):
+    for topic, type in sorted(map(tuple, snapshot.select("domains/types", topic=map(NamedNode, weights))), key=str):
         types[domains[topic.value][0]][type.value] += 1
 
     def share(domain: Domain, topics: list[str]) -> DomainShare:
         heaviest, commonest = topics[:EXAMPLES], [type for type, _ in types[domain].most_common(EXAMPLES)]
-        label = labels(plan.snapshot, heaviest + commonest, user)
+        label = labels(snapshot, heaviest + commonest, user)
         weight = sum(weights[topic] for topic in topics) / total
         named = [label[topic] for topic in heaviest], [label[type] for type in commonest]
         return DomainShare(domain.name, domain.label, weight, len(topics), *named)
 
-    shares = sorted((share(*entry) for entry in members.items()), key=lambda each: (-each.weight, each.domain))
-    return Distribution(user, shares[: limit or None])
+    return sorted((share(*entry) for entry in members.items()), key=lambda each: (-each.weight, each.domain))
