@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 SEMUM = [sys.executable, "-m", "semum"]
 TOKEN = secrets.token_hex(16)
+ADMIN = {"Authorization": f"Bearer {TOKEN}"}
 
 
 class Cost(NamedTuple):
@@ -49,10 +50,11 @@ def median(call, arguments):
 
 
 @contextmanager
-def serving(store):
+def serving(store, *flags, **environment):
     """Yields the process of `semum serve`, with the `port` that it took."""
-    command = [*SEMUM, "--store", str(store), "serve", "--port", "0"]
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "env": os.environ | {"SEMUM_TOKEN": TOKEN}}
+    command = [*SEMUM, "--store", str(store), "serve", "--port", "0", *flags]
+    environment = {**os.environ, "SEMUM_TOKEN": TOKEN, **environment}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "env": environment}
     with subprocess.Popen(command, text=True, **options) as server:
         try:
             server.port = int(re.search(r":(\d+)/", server.stdout.readline())[1])
@@ -68,17 +70,21 @@ def peak_megabytes(process):
 class Client:
     """One kept-alive connection to loopback."""
 
-    def __init__(self, port):
+    def __init__(self, port, headers=ADMIN):
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
+        self._headers = headers
 
     def __call__(self, path, body=None, media_type="text/csv"):
-        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": media_type}
+        status, answer = self.send(path, body, media_type)
+        if status >= 300:
+            raise RuntimeError(f"{path}: {status} {answer[:300]}")
+        return answer
+
+    def send(self, path, body=None, media_type="text/csv"):
+        headers = self._headers if body is None else {**self._headers, "Content-Type": media_type}
         self._connection.request("GET" if body is None else "POST", path, body, headers)
         response = self._connection.getresponse()
-        answer = response.read()
-        if response.status >= 300:
-            raise RuntimeError(f"{path}: {response.status} {answer[:300]}")
-        return answer
+        return response.status, response.read()
 
 
 def heading(title):

@@ -1,6 +1,6 @@
 """Sixteen clients mix reads, writes and runaway queries: python -m benchmarks.soak DATA [SECONDS]
 
-Exits 1 if an acknowledged write is lost, a 5xx names no limit, or memory grows. Also times concurrent writes.
+Exits 1 if an acknowledged write is lost, a 5xx names no limit, or memory grows.
 """
 
 import json
@@ -17,9 +17,10 @@ from urllib.parse import quote
 
 import psutil
 
-from benchmarks.serving import build_store, free_port, semum_server, throughput
+from benchmarks.load import build_store, hammer
+from benchmarks.measuring import serving
 
-CLIENTS, WRITING_SECONDS = 16, 5
+CLIENTS = 16
 GROWTH_ALLOWED = 1.2  # from the second quarter of the run to the last
 RUNAWAYS = [
     "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }",
@@ -36,7 +37,7 @@ class Load:
         self.acknowledged, self.outcomes = set(), []
 
     def write(self, client, number):
-        id = f"soak-{number}-{time.monotonic_ns()}"
+        id = f"soak-{number}"
         row = {"user": self.users[number % len(self.users)], "topic": self.topic, "id": id}
         status, body = client.send("/import", json.dumps(row), "application/json")
         if status == 200:
@@ -72,18 +73,17 @@ def megabytes(process):
 
 
 def soak(semum, seconds):
-    load, port, memory = Load(semum), free_port(), []
-    with semum_server(semum, port, SEMUM_QUERY_TIMEOUT="2") as server:
+    load, memory = Load(semum), []
+    with serving(semum.store.path, SEMUM_QUERY_TIMEOUT="2") as server:
         process = psutil.Process(server.pid)
         with ThreadPoolExecutor(1) as thread:
-            running = thread.submit(throughput, port, CLIENTS, seconds, load.anything)
+            running = thread.submit(hammer, server.port, CLIENTS, seconds, load.anything)
             while not running.done():
                 memory.append(megabytes(process))
                 time.sleep(0.5)
-        one, many = (throughput(port, clients, WRITING_SECONDS, load.write) for clients in (1, CLIENTS))
         server.kill()  # what was acknowledged must not depend on a clean exit
 
-    print(f"{running.result():.0f} requests a second from {CLIENTS} clients, for {seconds} s")
+    print(f"{running.result()[0]:,} requests from {CLIENTS} clients in {seconds} s")
     for (kind, status), count in sorted(Counter(outcome[:2] for outcome in load.outcomes).items()):
         median = statistics.median(outcome[3] for outcome in load.outcomes if outcome[:2] == (kind, status))
         print(f"  {kind:16} {status} {count:6,} times, median {median * 1000:7.0f} ms")
@@ -92,7 +92,6 @@ def soak(semum, seconds):
     quarters = [statistics.median(memory[len(memory) * n // 4 : len(memory) * (n + 1) // 4]) for n in range(4)]
     print(f"Lost {lost} of {len(load.acknowledged):,} acknowledged writes. Unexpected answers: {unexpected}.")
     print("Memory in each quarter of the run:", ", ".join(f"{each:.0f} MB" for each in quarters))
-    print(f"Single-activity imports a second: {one:.1f} from one client, {many:.1f} from {CLIENTS} ({many / one:.1f}×)")
     return not lost and not unexpected and quarters[3] <= GROWTH_ALLOWED * quarters[1]
 
 

@@ -4,22 +4,27 @@ All three get the same quads and the same queries, about another person each tim
 """
 
 import json
-import statistics
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
+import numpy as np
+import psutil
 from pyoxigraph import RdfFormat
 
-from benchmarks.serving import ADMIN, PROGRAMS, Client, build_store, free_port, running, semum_server, throughput
+from benchmarks.load import build_store, hammer
+from benchmarks.measuring import ADMIN, Client, run, serving
 from semum.access import extract
 from semum.access.caller import Caller
 
 SECONDS, ROUNDS = 1.5, 3
+PROGRAMS = Path(sys.executable).parent
+ACCEPT = {"Accept": "application/sparql-results+json"}
 PREFIXES = """
 PREFIX su: <https://w3id.org/semum#> PREFIX foaf: <http://xmlns.com/foaf/0.1/>
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
@@ -53,48 +58,69 @@ def asked(semum):
 
 
 def ask(client, path, query):
-    status, body = client.send(f"{path}?{urlencode({'query': query})}", accept="application/sparql-results+json")
-    assert status == 200, body
-    return body
+    return client(f"{path}?{urlencode({'query': query})}")
 
 
 def comparable(body):
+    """Servers spell doubles differently, so the weights are left out."""
     results = json.loads(body)
     rows = results.get("results", {}).get("bindings", [])
-    return results.get("boolean"), sorted(
-        (name, row[name]["value"]) for row in rows for name in row if name != "weight"
-    )
+    return results.get("boolean"), sorted((key, row[key]["value"]) for row in rows for key in row if key != "weight")
+
+
+def start_peer(stack, *command):
+    """Runs a server on a free port, which replaces PORT in the command, and waits until it listens."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    words = [str(word).replace("PORT", str(port)) for word in command]
+    process = stack.enter_context(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+    stack.callback(process.terminate)
+    while process.poll() is None:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return process, port
+        time.sleep(0.5)
+    sys.exit(f"{words} ended with status {process.returncode}")
 
 
 def start_servers(stack, semum, folder):
-    """The port, path and headers of each endpoint."""
-    dump, ours, oxigraph, rdflib = folder / "all.nq", free_port(), free_port(), free_port()
+    oxigraph, dump, location = PROGRAMS / "oxigraph", folder / "all.nq", ["--location", folder / "oxigraph"]
     with semum.view(Caller(public=True)) as view:
         view.snapshot.rdf.dump(dump, RdfFormat.N_QUADS)
-    location = ["--location", folder / "oxigraph"]
-    for command in ["load", *location, "--file", dump], ["optimize", *location]:
-        subprocess.run([PROGRAMS / "oxigraph", *command], check=True, capture_output=True)
-    serve = ["serve-read-only", *location, "--union-default-graph", "--bind", f"127.0.0.1:{oxigraph}"]
-    stack.enter_context(running([PROGRAMS / "oxigraph", *serve], oxigraph))
-    stack.enter_context(semum_server(semum, ours, "--public"))
-    serve = ["serve", "--host", "127.0.0.1", "--port", rdflib, dump]
-    stack.enter_context(running([PROGRAMS / "rdflib-endpoint", *serve], rdflib))
-    with semum.view(Caller(public=True)) as view:
         extract.make(view)  # as the server does in the background, at its start
+    run(oxigraph, "load", *location, "--file", dump)
+    run(oxigraph, "optimize", *location)
+    native = start_peer(
+        stack, oxigraph, "serve-read-only", *location, "--union-default-graph", "--bind", "127.0.0.1:PORT"
+    )
+    rdflib = start_peer(stack, PROGRAMS / "rdflib-endpoint", "serve", "--host", "127.0.0.1", "--port", "PORT", dump)
+    ours = stack.enter_context(serving(semum.store.path, "--public"))
     return {
-        "SemUM, admin": (ours, "/sparql", ADMIN),
-        "SemUM, anonymous": (ours, "/sparql", {}),
-        "Oxigraph": (oxigraph, "/query", {}),
-        "rdflib-endpoint": (rdflib, "/", {}),
+        "SemUM, admin": Endpoint(ours, ours.port, "/sparql", ACCEPT | ADMIN),
+        "SemUM, anonymous": Endpoint(ours, ours.port, "/sparql", ACCEPT),
+        "Oxigraph": Endpoint(*native, "/query", ACCEPT),
+        "rdflib-endpoint": Endpoint(*rdflib, "/", ACCEPT),
     }
 
 
-def rate(endpoint, texts, clients):
-    port, path, headers = endpoint
-    offset = time.monotonic_ns()
-    return throughput(
-        port, clients, SECONDS, lambda client, n: ask(client, path, texts[(offset + n) % len(texts)]), headers
-    )
+class Endpoint:
+    def __init__(self, process, port, path, headers):
+        self.process, self.port, self.path, self.headers = psutil.Process(process.pid), port, path, headers
+
+    def answer(self, text):
+        return comparable(ask(Client(self.port, self.headers), self.path, text))
+
+    def measure(self, texts, clients, round):
+        """Queries a second, and milliseconds of the server's processor time for each."""
+
+        def request(client, number):
+            ask(client, self.path, texts[(round * len(texts) // ROUNDS + number) % len(texts)])
+
+        before = self._processor_seconds()
+        count, seconds = hammer(self.port, clients, SECONDS, request, self.headers)
+        return count / seconds, (self._processor_seconds() - before) / count * 1000
+
+    def _processor_seconds(self):
+        return sum(sum(each.cpu_times()[:4]) for each in [self.process, *self.process.children(recursive=True)])
 
 
 def compare(semum, folder, clients):
@@ -102,21 +128,19 @@ def compare(semum, folder, clients):
     with ExitStack() as stack:
         endpoints = start_servers(stack, semum, folder)
         for name, texts in queries.items():
-            answers = [
-                comparable(ask(Client(port, headers), path, texts[0])) for port, path, headers in endpoints.values()
-            ]
+            answers = [endpoint.answer(texts[0]) for endpoint in endpoints.values()]
             assert all(answer == answers[0] for answer in answers), f"The answers to {name!r} differ: {answers}"
         queries["all five, in turn"] = [text for texts in zip(*queries.values(), strict=True) for text in texts]
-        print(f"Queries a second from {clients} clients, median of {ROUNDS} rounds")
-        print(f"{'':30}", *(f"{name:>17}" for name in endpoints))
+        print(f"Queries a second from {clients} clients (and processor time for each), median of {ROUNDS} rounds\n")
+        print("| query |", " | ".join(endpoints), "|\n|" + "---|" * (1 + len(endpoints)))
         for name, texts in queries.items():
-            rounds = [[rate(endpoint, texts, clients) for endpoint in endpoints.values()] for _ in range(ROUNDS)]
-            rates = [statistics.median(each) for each in zip(*rounds, strict=True)]
-            print(f"{name:30}", *(f"{each:17,.0f}" for each in rates), flush=True)
-    for name, ours in zip(endpoints, rates[:2], strict=False):
-        print(
-            f"{name}: {ours / rates[2]:.2f}× Oxigraph (target 0.5), {ours / rates[3]:.1f}× rdflib-endpoint (target 2)"
-        )
+            rounds = [[each.measure(texts, clients, round) for each in endpoints.values()] for round in range(ROUNDS)]
+            figures = np.median(rounds, axis=0)
+            print(f"| {name} |", " | ".join(f"{rate:,.0f} ({cost:.2f} ms)" for rate, cost in figures), "|", flush=True)
+    print()
+    *ours, native, rdflib = figures[:, 0]
+    for name, rate in zip(endpoints, ours, strict=False):
+        print(f"{name}: {rate / native:.2f}× Oxigraph (target 0.5), {rate / rdflib:.1f}× rdflib-endpoint (target 2)")
 
 
 if __name__ == "__main__":
