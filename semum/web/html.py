@@ -2,35 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
+from datetime import date
 from typing import Any
+from urllib.parse import quote, unquote
 
 from flask import Response, g, render_template, request
 from pyoxigraph import NamedNode, Triple
 
-from semum.store.vocabulary import RDFS, SU, shorten
+from semum.store.names import last_part
+from semum.store.vocabulary import RDFS, shorten
+from semum.web import charts
 from semum.web.guard import service
+from semum.web.links import Links
+
+NOTICE = "semum_notice"
+NOTICE_LETTERS = 300
 
 
-def page(template: str, **context: Any) -> Response:
-    """Templates also get the `caller`, and `href(iri)`."""
-    caller = g.get("caller", service().anonymous)
-    text = render_template(template, caller=caller, href=partial(href, service().base), **context)
-    return Response(text, mimetype="text/html")
+def page(template: str, status: int = 200, **context: Any) -> Response:
+    """Templates also get the `caller`, the `links`, the `notice` that a form left, and the helpers below."""
+    caller, notice = g.get("caller", service().anonymous), unquote(request.cookies.get(NOTICE, ""))
+    text = render_template(template, caller=caller, links=Links(service().base), notice=notice, **_HELPERS, **context)
+    response = Response(text, status, mimetype="text/html")
+    if notice:
+        response.delete_cookie(NOTICE, path=request.script_root or "/")
+    return response
 
 
-def see_other(url: str) -> Response:
-    """The answer to a form."""
-    return Response(status=303, headers={"Location": url})
-
-
-def href(base: str, iri: str) -> str | None:
-    """Where a link to an IRI leads: our own stay on this server, whatever its port. Only http(s) gets a link."""
-    if iri.startswith(base):
-        return f"{request.script_root}/{iri.removeprefix(base).lstrip('/')}"
-    if iri.startswith(SU.iri):
-        return f"{request.script_root}/ontology#{iri.removeprefix(SU.iri)}"
-    return iri if iri.lower().startswith(("http://", "https://")) else None
+def see_other(url: str, notice: str = "") -> Response:
+    """The answer to a form. The next page shows the notice."""
+    response = Response(status=303, headers={"Location": url})
+    if notice:
+        text, path = quote(notice[:NOTICE_LETTERS]), request.script_root or "/"
+        response.set_cookie(NOTICE, text, max_age=60, path=path, httponly=True, samesite="Strict")
+    return response
 
 
 def resource_page(triples: Iterable[Triple]) -> Response:
@@ -38,15 +43,42 @@ def resource_page(triples: Iterable[Triple]) -> Response:
     ordered = sorted(set(triples), key=lambda triple: (str(triple.subject).rstrip(">"), str(triple)))
     labels = {subject: value.value for subject, name, value in ordered if name == RDFS.label}
     base, mentioned = service().base, {value for _, _, value in ordered}
+    links = Links(base)
     subjects: dict[Any, list[Any]] = defaultdict(list)
 
     def shown(term: Any) -> tuple[str, str | None]:
         if not isinstance(term, NamedNode):
             return getattr(term, "value", str(term)), None
-        return labels.get(term) or shorten(term.value).removeprefix(base) or base, href(base, term.value)
+        return labels.get(term) or short_name(term.value, base), links.iri(term.value)
 
     for subject, name, value in ordered:
         if name != RDFS.label or subject not in mentioned:
             subjects[subject].append((shown(name), shown(value)))
     sections = [(subject.value.partition("#")[2], shown(subject), rows) for subject, rows in subjects.items()]
     return page("resource.html", sections=sections)
+
+
+def short_name(iri: str, base: str) -> str:
+    return shorten(iri).removeprefix(base) or base
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.0995 or not share else f"{share:.1%}" if share >= 0.0005 else "<0.1%"
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b} {when.year}"
+
+
+_HELPERS = {
+    "charts": charts,
+    "count": count,
+    "day": day,
+    "last_part": last_part,
+    "percent": percent,
+    "shorten": shorten,
+}

@@ -29,7 +29,7 @@ def login(service: Service, token: str | None = None) -> Response:
             raise Forbidden("Sign in on this server's own page.")
         return html.page("login.html", holder=holder, token=token)
     home, secure = url_for("resources.home"), service.base.startswith("https:")
-    response = html.see_other(url_for("resources.person", user=holder.user) if holder.user else home)
+    response = html.see_other(url_for("people.profile", user=holder.user) if holder.user else home)
     response.set_cookie(COOKIE, token, LOGIN_SECONDS, path=home, secure=secure, httponly=True, samesite="Lax")
     return response
 

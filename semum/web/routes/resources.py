@@ -1,4 +1,4 @@
-"""Linked Data: the documents behind the store's IRIs."""
+"""Linked Data: the documents behind the store's IRIs. People, items and concepts have modules of their own."""
 
 from urllib.parse import quote
 
@@ -7,19 +7,30 @@ from pyoxigraph import Triple
 
 from semum.access.caller import Caller
 from semum.app import Semum
+from semum.browse.glossary import glossary
 from semum.ingest.shapes import shape_triples
 from semum.linked_data.resources import describe
 from semum.linked_data.service import dataset_description
 from semum.serving.service import Service
 from semum.store.ontology import asserted
+from semum.web import html
+from semum.web.arguments import Limit
 from semum.web.formats import DOCUMENTS, document
 from semum.web.routing import Allow, route
 
+PEOPLE_SHOWN = 24
+
 
 @route("GET /", Allow.READER, gives=DOCUMENTS, lenient=True)
-def home(service: Service, caller: Caller, format: str | None = None) -> Response:
-    """The store, which its base names."""
-    return void(service, caller, format)
+def home(service: Service, caller: Caller, format: str | None = None, name: str = "", offset: Limit = 0) -> Response:
+    """The store, which its base names. Its page lists the people in sight whose id holds `name`."""
+
+    def page() -> Response:
+        found = service.semum.find_people(name, PEOPLE_SHOWN, offset, caller)
+        status = service.semum.status() if caller.admin else None
+        return html.page("home.html", found=found, name=name, offset=offset, step=PEOPLE_SHOWN, store=status)
+
+    return document(lambda: dataset_description(service.base, service.counts(caller)), format, page)
 
 
 @route("GET /.well-known/void", Allow.ALL, gives=DOCUMENTS, lenient=True)
@@ -31,19 +42,13 @@ def void(service: Service, caller: Caller, format: str | None = None) -> Respons
 @route("GET /ontology", Allow.ALL, gives=DOCUMENTS, lenient=True)
 def ontology(format: str | None = None) -> Response:
     """The `su:` vocabulary."""
-    return document(asserted, format)
+    return document(asserted, format, lambda: html.page("ontology.html", sections=glossary()))
 
 
 @route("GET /shapes", Allow.ALL, gives=DOCUMENTS, lenient=True)
 def shapes(format: str | None = None) -> Response:
     """The SHACL shapes that imports must satisfy."""
     return document(shape_triples, format)
-
-
-@route("GET /users/<user>", Allow.READER, gives=DOCUMENTS, lenient=True)
-def person(semum: Semum, caller: Caller, user: str, format: str | None = None) -> Response:
-    """A person's stored profile: interests, labels and weights."""
-    return document(lambda: described(semum, caller), format)
 
 
 @route("GET /<path:path>", Allow.READER, lenient=True)

@@ -1,0 +1,48 @@
+"""Where the links on a page lead."""
+
+from typing import Any
+
+from flask import request, url_for
+
+from semum.store.names import Names
+from semum.store.vocabulary import PREFIXES, SU
+
+VIEW_OPTIONS = ("domain", "decay", "extend", "at", "context", "source", "weighting")
+_CONCEPTS = PREFIXES["dbr"], PREFIXES["wd"]
+
+
+class Links:
+    """Those to a person's pages keep the options of the present view."""
+
+    def __init__(self, base: str) -> None:
+        self._names = Names(base)
+        given = {name: list(filter(None, request.args.getlist(name))) for name in VIEW_OPTIONS}
+        self.view: dict[str, Any] = {name: values for name, values in given.items() if values}
+
+    def iri(self, iri: str) -> str | None:
+        """Our own stay on this server, whatever its port. Only http(s) gets a link."""
+        if iri.startswith(self._names.base):
+            return f"{request.script_root}/{iri.removeprefix(self._names.base).lstrip('/')}"
+        if iri.startswith(SU.iri):
+            return url_for("resources.ontology", _anchor=iri.removeprefix(SU.iri))
+        if iri.startswith(PREFIXES["ctx"]):
+            return url_for("resources.ontology", _anchor=f"ctx:{iri.removeprefix(PREFIXES['ctx'])}")
+        return self.concept(iri) if iri.startswith(_CONCEPTS) else self.outside(iri)
+
+    def outside(self, iri: str) -> str | None:
+        return iri if iri.lower().startswith(("http://", "https://")) and not self._names.is_ours(iri) else None
+
+    def concept(self, topic: str) -> str:
+        return url_for("things.concept", topic=topic)
+
+    def item(self, id: str) -> str:
+        return url_for("things.item", item=id)
+
+    def person(self, user: str) -> str:
+        return url_for("people.profile", user=user)
+
+    def interest(self, user: str, topic: str) -> str:
+        return self.within("people.interest", user, key=self._names.interest(user, topic).value.rpartition("/")[2])
+
+    def within(self, route: str, user: str, **changes: Any) -> str:
+        return url_for(route, user=user, **{**self.view, **changes})
