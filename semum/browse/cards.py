@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from statistics import mode
 
 import numpy as np
 from pyoxigraph import Literal, NamedNode
@@ -19,6 +20,7 @@ from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import DCT, RDF, SU
 from semum.traversal.scope import Scope
 
+GENERAL = "general"
 RELATIONS_SHOWN = 60
 ITEMS_SHOWN = 12
 PEOPLE_SHOWN = 12
@@ -29,6 +31,11 @@ class ListedItem:
     item: str
     label: str
     topics: list[Concept]
+
+    @property
+    def domain(self) -> str:
+        """The one that most of its topics are in."""
+        return mode([each.domain for each in self.topics if each.domain != GENERAL] or [GENERAL])
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from pyoxigraph import NamedNode
-
 from semum.access import publishing
 from semum.access.rule import View
 from semum.browse.concepts import Concept, named
@@ -60,11 +58,10 @@ class Portrait:
 
 @dataclass(frozen=True)
 class Account:
-    """Why a person has an interest, and their `wordings` that were linked to it."""
+    """Why a person has an interest."""
 
     concept: Concept
     explanation: Explanation
-    wordings: list[str]
 
 
 def portrait(scope: Scope, view: View, user: str, limit: int, domain: str | None, whole: bool) -> Portrait:
@@ -97,9 +94,7 @@ def account(plan: Plan, user: str, interest: str, limit: int) -> Account:
     topic = next((topic for topic in [*dict(ranked), *held] if names.interest(user, topic).value == interest), None)
     if topic is None:
         raise NotFound("There is no such interest in this view. It may have been muted or removed.")
-    wordings = snapshot.select("browse/wordings", person=names.person(user), topic=NamedNode(topic))
-    concept = named(snapshot, [topic], user)[topic]
-    return Account(concept, explain(plan, user, topic, limit), [surface.value for [surface] in wordings])
+    return Account(named(snapshot, [topic], user)[topic], explain(plan, user, topic, limit))
 
 
 def _private(scope: Scope, view: View, user: str, topics: list[str], whole: bool) -> Private:

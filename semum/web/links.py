@@ -32,6 +32,13 @@ class Links:
     def outside(self, iri: str) -> str | None:
         return iri if iri.lower().startswith(("http://", "https://")) and not self._names.is_ours(iri) else None
 
+    def is_local(self, topic: str) -> bool:
+        return self._names.is_local_concept(topic)
+
+    def node(self, iri: str, label: str) -> str:
+        """For a node of a path, where a person's label is their id."""
+        return self.person(label) if self._names.person(label).value == iri else self.concept(iri)
+
     def concept(self, topic: str) -> str:
         return url_for("things.concept", topic=topic)
 

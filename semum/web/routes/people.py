@@ -75,7 +75,9 @@ def explore(
         path=path,
         guesses=semum.complete(to, caller=caller) if path is None else [],
         seed=seed,
-        suggested=[semum.suggest(user, kind, domain, SUGGESTIONS_SHOWN, "paths", seed, caller, **options) for kind in KINDS],
+        suggested=[
+            semum.suggest(user, kind, domain, SUGGESTIONS_SHOWN, "paths", seed, caller, **options) for kind in KINDS
+        ],
         similar=semum.similar(user, SUGGESTIONS_SHOWN, caller, **options).users,
         choices=semum.choices(),
     )

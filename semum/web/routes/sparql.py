@@ -1,5 +1,7 @@
 """The SPARQL 1.1 query protocol."""
 
+from functools import partial
+
 from flask import Response, request
 from werkzeug.exceptions import UnsupportedMediaType
 
@@ -9,14 +11,16 @@ from semum.linked_data.service import service_description
 from semum.serving.service import Service
 from semum.store.sparql import Query
 from semum.store.sparql_text import UPDATES_REFUSED
+from semum.web import workbench
 from semum.web.arguments import FORM
-from semum.web.formats import RDF, ROWS, accepted, chosen, document
+from semum.web.formats import HTML, RDF, ROWS, accepted, chosen, document
 from semum.web.routing import Allow, route
 
 DIRECT = "application/sparql-query"
+_SUFFIXES = {"json": "json", "xml": "xml", "turtle": "ttl", "jsonld": "jsonld"}
 
 
-@route("GET POST /sparql", Allow.READER, takes=[DIRECT, FORM], gives=[*ROWS, *RDF], lenient=True)
+@route("GET POST /sparql", Allow.READER, takes=[DIRECT, FORM], gives=[*ROWS, *RDF, HTML], lenient=True)
 def sparql(service: Service, caller: Caller, query: str | None = None, format: str | None = None) -> Response:
     """Runs a SPARQL query on the graphs that the caller may see. Without one, describes the service.
 
@@ -25,16 +29,25 @@ def sparql(service: Service, caller: Caller, query: str | None = None, format: s
     if "update" in request.values or request.mimetype == "application/sparql-update":
         raise BadOption(UPDATES_REFUSED)
     if query is None and request.method != "POST":
-        return document(lambda: service_description(service.base, service.counts(caller)), format)
+        page = partial(workbench.page, service, caller, None)
+        return document(lambda: service_description(service.base, service.counts(caller)), format, page)
     texts = request.values.getlist("query") + (_posted() if request.method == "POST" else [])
     if len(texts) != 1:
         raise BadOption(f"Send exactly one query, not {len(texts)}.")
     # Clients such as SPARQLWrapper add a `format` that may not fit the kind of result.
-    format = format or request.form.get("format")
+    download = request.form.get("download")
+    format = format or request.form.get("format") or download
+    if format == workbench.SPREADSHEET:
+        return workbench.spreadsheet(service, caller, texts[0])
+    if format is None and accepted([*ROWS, *RDF, HTML]) == HTML:
+        return workbench.page(service, caller, texts[0])
     rows_as, graph_as = (chosen(offered, format) or accepted(offered) for offered in (ROWS, RDF))
     graphs = (list(filter(None, request.values.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named"))
     answer = service.query(caller, Query(texts[0], rows_as, graph_as, *graphs))
-    return Response(answer.body, mimetype=answer.media_type)
+    response = Response(answer.body, mimetype=answer.media_type)
+    if download:
+        response.headers.set("Content-Disposition", "attachment", filename=f"results.{_SUFFIXES.get(download, 'txt')}")
+    return response
 
 
 def _posted() -> list[str]:
