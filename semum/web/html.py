@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 from urllib.parse import quote, unquote
+from zlib import crc32
 
 from flask import Response, g, render_template, request
 from pyoxigraph import NamedNode, Triple
@@ -17,6 +18,8 @@ from semum.web.links import Links
 
 NOTICE = "semum_notice"
 NOTICE_LETTERS = 300
+
+_HUES = "film", "food", "sports", "books", "travel", "science", "music", "art", "tv"
 
 
 def page(template: str, status: int = 200, **context: Any) -> Response:
@@ -74,10 +77,16 @@ def day(when: date) -> str:
     return f"{when.day} {when:%b} {when.year}"
 
 
+def hue(name: str) -> str:
+    """One of the style sheet's colours, always the same for a name."""
+    return _HUES[crc32(name.encode()) % len(_HUES)]
+
+
 _HELPERS = {
     "charts": charts,
     "count": count,
     "day": day,
+    "hue": hue,
     "last_part": last_part,
     "percent": percent,
     "shorten": shorten,

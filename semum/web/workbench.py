@@ -24,7 +24,7 @@ _PLACE = re.compile(r"error at (\d+):(\d+)")
 
 
 def page(service: Service, caller: Caller, query: str | None) -> Response:
-    context = {"query": query, "recipes": service.semum.cookbook()}
+    context: dict[str, Any] = {"query": query, "recipes": service.semum.cookbook()}
     if query is None:
         return html.page("sparql.html", **context)
     try:

@@ -1,5 +1,7 @@
 """The pages on which data comes in and people are let in."""
 
+from typing import Any
+
 from flask import Response, request, url_for
 
 from semum.access.caller import Caller
@@ -10,6 +12,7 @@ from semum.web.arguments import MULTIPART
 from semum.web.routes.data import uploads
 from semum.web.routing import Allow, route
 
+_TEXTS = "user", "source", "account"
 _CHOICES = {"date_order": ("dmy", "mdy"), "decimal": ("point", "comma")}
 
 
@@ -23,7 +26,7 @@ def upload(service: Service, caller: Caller) -> Response:
     """As POST /import, with the summary or the faults as a page."""
     try:
         files = uploads(service)
-        options = {name: request.form.get(name, "").strip() or None for name in ("user", "source", "account")}
+        options: dict[str, Any] = {name: request.form.get(name, "").strip() or None for name in _TEXTS}
         options |= {name: given for name, known in _CHOICES.items() if (given := request.form.get(name)) in known}
         status, outcome = 200, dict[str, object](report=service.import_data(caller, *files, **options))
     except Refused as error:
