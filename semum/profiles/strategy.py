@@ -12,10 +12,10 @@ from pyoxigraph import NamedNode
 
 from semum.errors import BadOption
 from semum.ingest.context import Hierarchies
-from semum.ingest.times import time_readings
 from semum.knowledge.domains import domain_named
 from semum.store.rules import Rule
 from semum.store.snapshot import Snapshot
+from semum.times import time_readings
 
 ENGINES = ("index", "sparql")
 

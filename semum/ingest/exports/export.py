@@ -17,8 +17,8 @@ from semum.ingest.records import Input, Notes, ReadOptions
 from semum.ingest.tables.cells import Convention
 from semum.ingest.tables.delimited import delimited_table
 from semum.ingest.tables.source import Table, Unreadable
-from semum.ingest.times import time_readings
 from semum.settings import Limits
+from semum.times import time_readings
 
 Shape = TypeVar("Shape")
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from html import unescape
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from semum.ingest.times import time_readings
+from semum.times import time_readings
 
 _BREAK = re.compile(r"(?i)<(?:br|/?(?:p|div|li|h\d|blockquote|tr|td))\b[^<>]*>")
 _TAG = re.compile(r"<[/!]?[a-zA-Z-][^<>]*>")

@@ -11,7 +11,7 @@ from msgspec import Struct
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
 from semum.ingest.exports.service import Evidence, Service, Signature
 from semum.ingest.exports.words import moment
-from semum.ingest.times import MONTHS
+from semum.times import MONTHS
 
 _FOUNDED = datetime(2006, 1, 1, tzinfo=UTC)
 _STUB = re.compile(r"https?://t\.co/\w+")

@@ -12,7 +12,7 @@ from semum.errors import Fault
 from semum.ingest.records import Input, Notes, ReadOptions
 from semum.ingest.sessions import SEARCH_SOURCE, Click, Page, Result, Search, Session, actions_of, site_of, terms_of
 from semum.ingest.tables.source import Unreadable, lines
-from semum.ingest.times import time_readings
+from semum.times import time_readings
 
 SESSION_GAP_SECONDS = 30 * 60
 

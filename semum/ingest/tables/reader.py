@@ -14,7 +14,7 @@ from semum.ingest.tables.delimited import delimited_table
 from semum.ingest.tables.doubts import Ids, is_totals_row
 from semum.ingest.tables.objects import json_table
 from semum.ingest.tables.source import Rows, Table, Unreadable
-from semum.ingest.times import iso_time, time_readings
+from semum.times import iso_time, time_readings
 
 FORMATS = {
     **dict.fromkeys((".csv", ".tsv", ".tab", "text/csv", "text/tab-separated-values"), "delimited"),

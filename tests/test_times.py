@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from semum.ingest.times import time_readings
+from semum.times import time_readings
 
 EVENING = [
     "2014-03-21T18:30:00Z",

@@ -21,7 +21,7 @@ _CLOCK = re.compile(
 _NOISE = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\bof\b|[年月日]")
 _UNIX = re.compile(r"-?\d{9,19}(?:\.\d+)?|\d\.\d{7,}e\+?(?:0?[89]|1[0-8])")  # shorter ones were rounded
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)?(z|[+-]\d{4})?)?")
-_HELP = "Write it as in 2024-03-31 or 2024-03-31T18:30:00+02:00, or leave the cell empty."
+_HELP = "Write it as in 2024-03-31 or 2024-03-31T18:30:00+02:00."
 
 
 def iso_time(text: str) -> datetime | None:
