@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import lzma
 import tarfile
 import zipfile
 from contextlib import suppress
@@ -16,7 +17,7 @@ from semum.ingest.exports.reader import Exports
 from semum.ingest.inputs import from_bytes
 from semum.ingest.records import Notes, ReadOptions
 from semum.settings import Limits, Settings
-from tests.ingest.export_samples import BOOKS, SAMPLES, SECRET, play, script, tweet
+from tests.ingest.export_samples import BOOKS, SAMPLES, SECRET, play, script, tweet, view
 
 WATCH = "https://www.youtube.com/watch?v=abc"
 # (time, keywords, text, item, weight)
@@ -142,6 +143,51 @@ def test_single_files_are_recognised_by_content_alone(semum, file, service):
     contents = [content for name, content in SAMPLES[service].items() if not any(word in name for word in private)]
     files = [file(f"download{number}", encoded(content)) for number, content in enumerate(contents)]
     assert read(semum, *files) == {service: sorted(EXPECTED[service])}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        (
+            "watch-history.json",
+            [{"snippet": {"title": "Raku", "publishedAt": "2016-01-01T00:00:00.000Z"}}],
+            ("2016-01-01 00:00:00", "", "Raku", "", 0.5),
+        ),
+        (
+            "watch-history.json",
+            [view("Watched Raku", titleUrl="https://www.youtube.com/shorts/a")],
+            ("2024-02-02 20:00:00", "", "Raku", "https://www.youtube.com/shorts/a", 0.5),
+        ),
+        ("subscriptions.csv", "Channel Title,Channel Url,Channel Id\rKiln,,UC1\r", ("", "Kiln", "", "", 2)),
+        ("tags.json", {"items": [{"name": "c++", "count": 3, "user_id": 1}]}, ("", "c++", "", "", 3)),
+        (
+            "questions.json",
+            {"items": [{"question_id": "7", "title": "Why?", "creation_date": "1600000000"}]},
+            ("2020-09-13 12:26:40", "", "Why?", "", 1),
+        ),
+        ("bookmarks.json", {"orderedItems": ["https://a.example/1"]}, ("", "", "", "https://a.example/1", 1)),
+        (
+            "outbox.json",
+            {"orderedItems": [{"type": "Create", "to": ["as:Public"], "cc": None, "object": {"content": "Tea"}}]},
+            ("", "", "Tea", "", 1),
+        ),
+    ],
+)
+def test_older_and_thinner_layouts(semum, file, packed, name, content, expected):
+    for export in file(name, encoded(content)), packed({name: content}):
+        assert list(read(semum, export).values()) == [[expected]]
+
+
+def test_a_takeout_in_any_language_is_read_without_false_warnings(semum, packed):
+    folder = "youtube/Takeout/YouTube a YouTube Music"
+    takeout = {
+        "youtube/Takeout/archive_browser.html": "<html>",
+        f"{folder}/historie/historie sledování.json": [view("Raku")],
+        f"{folder}/odběry/odběry.csv": "ID,URL,Název\nUC1,http://www.youtube.com/channel/UC1,Kiln\n",
+        f"{folder}/kanály/kanál.json": [{"title": "mine"}],
+    }
+    report = semum.validate(packed(takeout), user="ada")
+    assert (report.read, report.warnings) == ({"youtube watch": 1, "youtube follow": 1}, [])
 
 
 def test_a_gzipped_answer_of_the_api_needs_no_suffix(semum, file):
@@ -273,6 +319,8 @@ def test_a_feed_gives_items(semum, file, feed):
         ({"data/tweets.js": script("tweets", [tweet("1", "Tea")])[:-9]}, "tweets.js: The file is damaged"),
         ({"Posts.xml": '<posts><row Id="1" OwnerUserId="42" /><row Id'}, "cut short"),
         ({"xl/workbook.xml": ""}, "Save the table as CSV"),
+        ({"your_activity_across_facebook/groups/groups.html": "<html>"}, "Format to JSON"),
+        ({"downloads/twitter.zip": ""}, "twitter.zip was not read.*by its own name"),
         ({"holiday.jpg": ""}, "No file in it is an export"),
         ({"data/like.js": script("like", [])}, "no record of an interest"),
     ],
@@ -286,6 +334,19 @@ def test_what_cannot_be_read_says_why(semum, packed, files, message):
 def test_a_download_that_broke_off_is_refused(semum, packed, file, form):
     with pytest.raises(Refused, match="cut short"):
         read(semum, file("part", packed(SAMPLES["x"], form).read_bytes()[:-200]))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("takeout.zip", b"", "Download it again"),
+        ("takeout.zip", b"<html>This link has expired</html>", "Download it again"),
+        ("archive.tar.xz", lzma.compress(b"x"), "Unpack it"),
+    ],
+)
+def test_an_archive_that_cannot_be_opened_is_not_taken_for_a_table(semum, file, name, content, message):
+    with pytest.raises(Refused, match=message):
+        read(semum, file(name, content))
 
 
 def test_missing_options_are_named(semum, packed):

@@ -55,10 +55,10 @@ def list_members(input: Input, wanted: Callable[[str], bool], limits: Limits, st
     if input.folder:
         return _folder_members(input.folder, limits)
     start = start_of(input)
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")) or input.name.lower().endswith(".zip"):
         return _zip_members(input, limits, stack)
-    if start.startswith(b"7z\xbc\xaf\x27\x1c"):
-        raise Refused([Fault("SemUM does not read 7z archives. Unpack it, and import the folder.", input.name)])
+    if start.startswith((b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\xfd7zXZ")):
+        raise Refused([Fault("SemUM does not read 7z, rar or xz. Unpack it, and import what it holds.", input.name)])
     return _tar_members(input, wanted, limits) if start[257:262] == b"ustar" and b"\0" in start else None
 
 

@@ -87,7 +87,7 @@ class Export:
 
     def records_of(self, file: Input, shape: type[Shape], *keys: str) -> Iterator[Shape]:
         """A file's records, maybe under one of `keys`. Fields that `shape` lacks are never decoded."""
-        decode = msgspec.json.Decoder(shape).decode
+        decode = msgspec.json.Decoder(shape, strict=False).decode
         try:
             for record in _raw_records(self.content(file), keys):
                 try:

@@ -91,7 +91,7 @@ SERVICE = Service(
             r'^(?:\{\s*"status_updates|(?=[\s\S]*?"timestamp"\s*:\s*\d)[\[{][\s\S]*?"(?:data|attachments|label_values)"\s*:\s*\[)',
         ),
         "html": Signature(
-            rf"(?:{_LIKES}|{_POSTS}|profile_information|your_facebook_activity/.*)\.html",
+            rf"(?:{_LIKES}|{_POSTS}|profile_information|your_(?:facebook_activity|activity_across_facebook)/.*)\.html",
             advice="This Facebook export is in HTML. Ask for a new one under Settings > Download your information, "
             "and set Format to JSON.",
         ),

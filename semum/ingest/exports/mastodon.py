@@ -27,14 +27,14 @@ class Entry(Struct):
     id: str = ""
     actor: str = ""
     published: str = ""
-    to: tuple[str, ...] = ()
-    cc: tuple[str, ...] = ()
+    to: tuple[str, ...] | None = None
+    cc: tuple[str, ...] | None = None
 
 
 def read(export: Export) -> Iterator[Evidence]:
     audiences = {*_PUBLIC, *(actor.followers for actor in export.records("actor", Actor))}
     for entry in export.records("outbox", Entry, "orderedItems"):
-        addressed, time = {*entry.to, *entry.cc}, moment(entry.published)
+        addressed, time = {*(entry.to or ()), *(entry.cc or ())}, moment(entry.published)
         status = Status(entry.object) if isinstance(entry.object, str) else entry.object
         if not (addressed & audiences or f"{entry.actor}/followers" in addressed):
             export.skip("a direct message")
@@ -52,13 +52,18 @@ def read(export: Export) -> Iterator[Evidence]:
         yield Evidence("follow", row["Account address"], item=host and f"https://{host}/@{name}")
 
 
+def _addresses(name: str) -> Signature:
+    """Likes and bookmarks differ only in their id or, without one, their name."""
+    return Signature(rf"{name}\.json", rf'(?s)"id"\s*:\s*"{name}\.json"|^(?!.*"id"\s*:).*"orderedItems"\s*:\s*\[\s*"')
+
+
 SERVICE = Service(
     "mastodon",
     {
         "outbox": Signature(r"outbox\.json", r'(?s)^\{.*"(?:id"\s*:\s*"outbox\.json"|orderedItems"\s*:\s*\[\s*\{)'),
-        "actor": Signature(r"actor\.json", r'"outbox"\s*:\s*"outbox\.json"'),
-        "like": Signature(r"likes\.json", r'"id"\s*:\s*"likes\.json"'),
-        "bookmark": Signature(r"bookmarks\.json", r'"id"\s*:\s*"bookmarks\.json"'),
+        "actor": Signature(r"actor\.json", r'"outbox"\s*:\s*"outbox\.json"|"followers"\s*:\s*"http'),
+        "like": _addresses("likes"),
+        "bookmark": _addresses("bookmarks"),
         "follows": Signature(r"following_accounts\.csv", columns=("Account address", "Show boosts")),
     },
     read,

@@ -29,6 +29,7 @@ SERVICES: tuple[Service, ...] = tuple(module.SERVICE for module in MODULES)
 
 _EMPTY = re.compile(r"\[\s*\]\s*|[^\r\n{\[]*\s*")  # an empty list, or a header alone
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._)")
+_ARCHIVE = re.compile(r"(?i)\.(?:zip|tgz|tar|tar\.gz)$")
 _SAVED_BY_HAND = re.compile(r"(?i)\.(?:json|xml|html?|csv|gz)$")
 _PRIVATE = re.compile(r"(?i)message|chat|inbox|mail|contact|connection|friend|invit|address|phone|identity|pay|pass")
 _OUR_OWN = re.compile(r'(?is)[\[{].*?"(?:user|item)"\s*:\s*["\d]|(?:[^\n<]*[,;\t])?[ "]*(?:user|item)[ "]*[,;\t]')
@@ -75,6 +76,8 @@ def recognise_members(members: list[Member], encoding: str, notes: Notes) -> Ite
             whole_archive |= not sort.service.loose
             if sort.signature.fits_start(start):
                 yield sort, member
+            elif not sort.signature.fits_path(member.path, surely=True):
+                notes.skipped["files of no known export"] += 1
             elif not _EMPTY.fullmatch(start):
                 notes.warnings.append(f"{member.input.name} was not read: it is {UNKNOWN_LAYOUT}.")
     root = commonpath([dirname(member.path) for member in members] or [""])
@@ -83,6 +86,8 @@ def recognise_members(members: list[Member], encoding: str, notes: Notes) -> Ite
         opened = not whole_archive and near_the_top and _may_be_loose(member.path.removeprefix(root))
         if opened and (found := recognise_file(member.input, encoding)):
             yield found, member
+        elif near_the_top and _ARCHIVE.search(member.path) and not _LITTER.search(member.path):
+            notes.warnings.append(f"{member.input.name} was not read. If it is an export, import it by its own name.")
         else:
             notes.skipped["files of no known export" if opened else "files never opened"] += 1
 

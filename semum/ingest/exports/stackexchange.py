@@ -99,7 +99,7 @@ SERVICE = Service(
     {
         "api": Signature(
             r"(?:top-tags|tags|questions)[-_\d]*\.json(?:\.gz)?",
-            r'(?s)^\{(?=.*?"items"\s*:\s*\[).*"(?:question_id|tag_name|has_synonyms|quota_max)"\s*:',
+            r'(?s)^\{(?=.*?"items"\s*:\s*\[).*"(?:question_id|tag_name|has_synonyms|count|quota_max)"\s*:',
         ),
         "dump": Signature(r"Posts\.xml(?:\.gz)?", r"<posts>\s*<row ", streamed=True),
     },

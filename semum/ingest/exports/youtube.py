@@ -13,13 +13,11 @@ _WATCHED = re.compile(
     r"(?s)(?:Watched|Has visto|Vous avez regardé|Hai guardato|Assistiu a|Obejrzano:?)\s(.+)"
     r"|(?:Je hebt\s)?(.+)\s(?:angesehen|bekeken|izlendi|を視聴しました)"
 )
-_SUBSCRIPTIONS = (
-    "subscriptions|abos|abonnementen|abonnements|suscripciones|iscrizioni|inscrições|subskrypcje|abonelikler"
-    "|prenumerationer|подписки|登録チャンネル"
-)
 _SEARCHES = "search|such|zoek|búsqueda|recherche|ricerc|pesquisa|wyszuk|arama|sök|поиск|検索"
-# The history's name follows the account's language, but it lies one folder down, beside only that of searches.
-_HISTORY = rf"(?i:watch-history|youtube[^/]*/(?![^/]*(?:chat|comment|playlist))[^/]+/(?![^/]*(?:{_SEARCHES}))[^/]+)"
+# Names follow the account's language. Both files lie one folder down, and the subscriptions are named as their folder.
+_FOLDER = r"youtube[^/]*/(?!takeout/|[^/]*(?:chat|чат|チャット|[ck]omm?ent|коммент|コメント|playlist))"
+_HISTORY = rf"(?i:{_FOLDER}[^/]+/(?![^/]*(?:{_SEARCHES}))[^/]+)"
+_SUBSCRIPTIONS = rf"(?i:{_FOLDER}([^/]+)/\1)"
 
 
 class Named(Struct):
@@ -50,7 +48,7 @@ def read(export: Export) -> Iterator[Evidence]:
             export.skip("an advertisement")
         elif not view.title_url or view.title_url in view.title:
             export.skip("a video that is gone")
-        elif "watch?v=" not in view.title_url:
+        elif "watch?v=" not in view.title_url and "/shorts/" not in view.title_url:
             export.skip("a search or visit, not a video")
         else:
             watched = _WATCHED.fullmatch(view.title)
@@ -75,15 +73,18 @@ SERVICE = Service(
     "youtube",
     {
         "history": Signature(
-            rf"{_HISTORY}\.json", r'(?s)^\[\s*\{.*"(?:header"\s*:\s*"YouTube|kind"\s*:\s*"youtube#playlistItem)'
+            r"watch-history\.json",
+            r'(?s)^\[\s*\{(?!.*"youtube#subscription").*"(?:header"\s*:\s*"YouTube|snippet"\s*:\s*\{.*"publishedAt")',
+            translated=rf"{_HISTORY}\.json",
         ),
         "subscriptions": Signature(
-            rf"(?i:{_SUBSCRIPTIONS})\.csv",
+            r"subscriptions\.csv",
             r'(?m)^"?UC[\w-]+"?[,;\t] ?"?https?://www\.youtube\.com/channel/',
             ("Channel Id", "Channel Url", "Channel Title"),
+            translated=rf"{_SUBSCRIPTIONS}\.csv",
         ),
         "html": Signature(
-            rf"{_HISTORY}\.html",
+            rf"(?:watch-history|{_HISTORY})\.html",
             r"(?s)^<html>.*mdl-",
             advice="This YouTube history is in HTML, whose times are ambiguous. At takeout.google.com, choose "
             "YouTube, then Multiple formats, and set history to JSON.",
