@@ -29,6 +29,7 @@ class Status:
     sources: int
     activities: int
     follows: int
+    search_sessions: int
     items: int
     knowledge_triples: int
     bytes: int

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import click
 
@@ -34,10 +35,13 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise SemumError(f"{path} is not UTF-8 (at byte {error.start}). Save it as UTF-8.") from None
+    except OSError as error:
+        raise SemumError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def read_ids(path: Path) -> list[str]:
-    return [id for line in read_text(path).splitlines() if (id := line.strip())]
+    """One on each line, spelt as a table's would be."""
+    return [id for line in normalize("NFC", read_text(path)).split("\n") if (id := line.strip())]
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -68,7 +72,7 @@ class Progress:
 
     @contextmanager
     def __call__(self, description: str, total: int | None) -> Iterator[Advance]:
-        if not sys.stderr.isatty():
+        if total == 0 or not sys.stderr.isatty():
             start = time.monotonic()
             yield lambda _: None
             if (seconds := time.monotonic() - start) > SLOW_STEP:

@@ -6,7 +6,7 @@ import sys
 import pytest
 import rdflib
 
-from semum import Activity, Item
+from semum import Activity, Item, bundle
 
 
 def test_help_loads_nothing_heavy():
@@ -76,9 +76,10 @@ def test_importing_and_status(cli, semum, file):
         (["profile", "grace", "--at", "03/04/2020"], 2, "YYYY-MM-DD"),
         (["profile", "grace", "--extend", "categories"], 2, "Did you mean 'category'?"),
         (["recommend"], 2, "USER or --all"),
-        (["recommend", "grace", "--candidates", "nowhere.txt"], 1, "nowhere.txt"),
+        (["recommend", "grace", "--candidates", "nowhere.txt"], 1, "Cannot read nowhere.txt"),
+        (["profile", "gr\udcffce"], 2, "not UTF-8"),
         (["import", "nowhere.csv"], 1, "nowhere.csv"),
-        (["query", "SELECT {"], 1, "SPARQL"),
+        (["query", "SELECT {"], 2, "SPARQL"),
     ],
 )
 def test_errors_are_messages(cli, demo, words, exit_code, message):
@@ -98,3 +99,16 @@ def test_imported_text_stays_text(cli, semum):
     table = cli(semum, "profile", "ann").stdout
     assert "[bold]" in table
     assert "\x1b" not in table
+
+
+def test_status_counts_search_sessions(cli, semum):
+    sessions = semum.import_data(bundle.EXAMPLES / "searches.jsonl").sessions
+    assert json.loads(cli(semum, "status", "--format", "json").stdout)["search_sessions"] == sessions > 0
+
+
+def test_ids_with_decomposed_accents_are_found_as_they_were_written(cli, semum, file):
+    user, item = "Jose\u0301", "cafe\u0301"
+    cli(semum, "import", file("a.csv", f"user,keyword\n{user},jazz"), file("i.csv", f"item,keyword\n{item},jazz"))
+    words = "recommend", user, "--strategy", "cosine", "--format", "csv", "--candidates", file("ids.txt", item)
+    assert cli(semum, *words).stdout.splitlines()[1].startswith("Jos\xe9,1,caf\xe9,")
+    cli(semum, "items", "remove", item)
