@@ -123,7 +123,7 @@ class Traversal(Section, frozen=True):
     vague_hub_size: Annotated[
         Count, Meta(description="Relations past which a vague concept leads to no suggestion")
     ] = 50
-    crowd_size: Annotated[Count, Meta(description="Equally near suggestions past which ties go by paths, not id")] = 50
+    max_answers: Annotated[Count, Meta(description="Answers to one question, for anybody but the admin")] = 5000
 
 
 class Recommend(Section, frozen=True):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from semum.access.rule import ADMIN, Caller, View
 from semum.app.base import Base
-from semum.errors import BadOption, Forbidden
+from semum.errors import BadOption, Forbidden, TooLarge
 from semum.knowledge.domains import Domain, domain_named
 from semum.profiles.strategy import Strategy
 from semum.store.cookbook import Recipe, recipes
@@ -22,6 +22,8 @@ from semum.traversal.walk import Walk, shortest_path
 KINDS = ("detailed", "random", "popular", "far")
 TIES = ("id", "paths")
 LIMIT = 20
+
+T = TypeVar("T")
 
 
 class Questions(Base):
@@ -36,7 +38,7 @@ class Questions(Base):
         kind: str | None = None,
         domain: str | None = None,
         limit: int = LIMIT,
-        ties: str | None = None,
+        ties: str = "id",
         seed: int | None = None,
         caller: Caller = ADMIN,
         **options: Any,
@@ -81,7 +83,7 @@ class Questions(Base):
         topic: str,
         domain: str | None = None,
         limit: int = LIMIT,
-        ties: str | None = None,
+        ties: str = "id",
         caller: Caller = ADMIN,
         engine: str | None = None,
     ) -> answers.Related:
@@ -104,13 +106,13 @@ class Questions(Base):
             raise BadOption("An audience is that of either a topic or a domain. Give one of them.")
         with self._scoped(None, caller, {"engine": engine}, limit) as scope:
             paths = people.audience(scope, _domain(scope, domain) or scope.concept(topic or ""))
-            told = tell(scope, list(islice(paths, limit or None)))
+            told = tell(scope, _first(scope, paths, limit))
             return answers.Audience([answers.Person(*_person(path, 0)) for path in told])
 
     def similar(self, user: str, limit: int = LIMIT, caller: Caller = ADMIN, **options: Any) -> answers.SimilarPeople:
         """People by how near their interests lie to the person's, then by how many concepts join them."""
         with self._scoped(user, caller, options, limit) as scope:
-            found = list(islice(people.similar(scope), limit or None))
+            found = _first(scope, people.similar(scope), limit)
             told = zip(tell(scope, [path for path, _ in found]), found, strict=True)
             return answers.SimilarPeople(user, [answers.SimilarPerson(*_person(path, -1), n) for path, (_, n) in told])
 
@@ -130,8 +132,18 @@ class Questions(Base):
             yield Scope(plan, view, user)
 
 
+def _first(scope: Scope, found: Iterator[T], limit: int) -> list[T]:
+    """Finding answers is quick, but wording them is not, so only the admin may have any number."""
+    most = scope.settings.max_answers
+    if scope.caller.admin or 0 < limit <= most:
+        return list(islice(found, limit or None))
+    if len(first := list(islice(found, most + 1))) > most:
+        raise TooLarge(f"There are over {most:,} answers (traversal.max_answers). Give a limit of up to that many.")
+    return first
+
+
 def _topics(scope: Scope, paths: topics.Paths, limit: int) -> list[answers.Topic]:
-    return list(map(answers.Topic.at_end_of, tell(scope, list(islice(paths, limit or None)))))
+    return list(map(answers.Topic.at_end_of, tell(scope, _first(scope, paths, limit))))
 
 
 def _person(path: Path, place: int) -> tuple[str, int, list[str], str]:
@@ -142,8 +154,8 @@ def _domain(scope: Scope, word: str | None) -> Domain | None:
     return None if word is None else domain_named(scope.snapshot, word)
 
 
-def _checked(ties: str | None) -> str | None:
-    if ties not in (None, *TIES):
+def _checked(ties: str) -> str:
+    if ties not in TIES:
         raise BadOption(f"Ties go by {' or '.join(TIES)}, not by {ties!r}.")
     return ties
 

@@ -26,7 +26,9 @@ domain_option = click.option("--domain", metavar="NAME", help="Only concepts of 
 ties_option = click.option(
     "--ties",
     type=click.Choice(["id", "paths"]),
-    help="Order equally near concepts by id, or by most shortest paths.  [default: paths for a crowd]",
+    default="id",
+    show_default=True,
+    help="Order equally near concepts by id, or by most shortest paths, which suits large knowledge.",
 )
 
 

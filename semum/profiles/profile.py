@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from semum.knowledge.domains import domain_named, domains_of
 from semum.knowledge.labels import labels
 from semum.profiles.model import Model
+from semum.profiles.sparse import stacked
 from semum.profiles.strategy import Plan
 from semum.store.rules import Rule
 
@@ -66,8 +67,13 @@ def profile_rule(plan: Plan, user: str, domain: str | None = None) -> Rule:
 
 def _by_index(plan: Plan, user: str, limit: int, part: csr_array | None) -> Weights:
     model = Model(plan)
+    if part is None:
+        [holding] = model.holdings([user])
+        part = stacked([holding.frequencies], len(model.index.concepts))
+        held = holding.held(plan.at, plan.strategy.undated)
+    else:
+        held = part.indices
     profile = model.profiles([user], part)
-    held = model.index.holding(user).held(plan.at, plan.strategy.undated) if part is None else part.indices
     direct = {model.index.concepts[number] for number in held.tolist()}
     return model.heaviest(profile, 0, limit), profile.nnz, direct
 

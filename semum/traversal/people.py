@@ -1,6 +1,8 @@
 """Questions whose answers are people."""
 
 from collections.abc import Iterator
+from itertools import accumulate, islice
+from operator import matmul
 
 import numpy as np
 from pyoxigraph import NamedNode
@@ -34,20 +36,22 @@ def similar(scope: Scope) -> Iterator[tuple[list[int], int]]:
     """The path to each other person, and how many concepts lie on such shortest paths.
 
     A concept gives the least sum of both people's distances exactly if it lies on a shortest path between them.
+    Each of the two distances may be as long as any path.
     """
     network, walk = scope.network, Walk(scope, [scope.me], follows=False)
-    found, levels = network.mask([scope.me]), []
-    for level in walk.levels(scope.settings.max_steps - 1):
+    found, levels, most = network.mask([scope.me]), [], scope.settings.max_steps
+    for level in walk.levels(2 * most - 1):
         levels.append(scope.step(level, backwards=True, follows=False))
         held = levels[-1].where((network.is_person & ~found)[levels[-1].ends])
         interests = network.matrix(held.reversed())
         others = np.flatnonzero(np.diff(interests.indptr))
         found[others] = True
-        returns = [_homewards(walk, edges) for edges in levels[:0:-1]] if len(others) else []
+        returns = [_homewards(walk, edges) for edges in levels[:0:-1][: most - 1]] if len(others) else []
+        too_far = max(0, walk.depth - most)
         counts = [
             count
             for start in range(0, len(others), PEOPLE_AT_ONCE)
-            for count in _count(interests[others[start : start + PEOPLE_AT_ONCE]], returns)
+            for count in _count(interests[others[start : start + PEOPLE_AT_ONCE]], returns, too_far)
         ]
         for count, other in sorted(zip(counts, others.tolist(), strict=True), key=lambda each: -each[0]):
             theirs, _ = row(interests, other)
@@ -59,9 +63,7 @@ def _homewards(walk: Walk, edges: Edges) -> csr_array:
     return walk.scope.network.matrix(edges.where(walk.distance[edges.ends] == walk.distance[edges.starts] - 1))
 
 
-def _count(reached: csr_array, returns: list[csr_array]) -> list[int]:
-    counts = np.diff(reached.indptr)
-    for step in returns:
-        reached = reached @ step
-        counts += np.diff(reached.indptr)
-    return [*counts.tolist()]
+def _count(interests: csr_array, returns: list[csr_array], skipped: int) -> list[int]:
+    """How many concepts each row passes on its way home, less those of the first `skipped` distances."""
+    passed = islice(accumulate(returns, matmul, initial=interests), skipped, None)
+    return [*np.sum([np.diff(each.indptr) for each in passed], axis=0).tolist()]

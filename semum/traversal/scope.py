@@ -23,7 +23,7 @@ class Scope:
     """The model options choose which of the `user`'s own activities count. Other people are taken as they are now."""
 
     def __init__(self, plan: Plan, view: View, user: str | None = None) -> None:
-        self.plan, self.user = plan, user
+        self.plan, self.caller, self.user = plan, view.caller, user
         self.snapshot = plan.snapshot
         self.settings = plan.snapshot.settings.traversal
         self.network = network = Network.of(plan.snapshot)

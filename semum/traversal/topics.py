@@ -1,7 +1,6 @@
 """Questions whose answers are concepts. Each answer is a path that ends at its concept."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -14,19 +13,16 @@ from semum.traversal.walk import Walk
 Paths = Iterator[list[int]]
 
 
-def nearest(walk: Walk, wanted: Mask, first: int, last: int, ties: str | None = "id") -> Iterator[int]:
-    """The wanted nodes from `first` to `last` steps away, nearest first.
-
-    Ties go by "id" or by the most "paths". None takes the latter only for a crowd, which ids would cut off at the A's.
-    """
-    for level in walk.levels(last):
+def nearest(walk: Walk, wanted: Mask, first: int, last: int, ties: str = "id") -> Iterator[int]:
+    """The wanted nodes from `first` to `last` steps away, nearest first. Ties go by "id" or by the most "paths"."""
+    for level in walk.levels(min(last, walk.scope.settings.max_steps)):
         if walk.depth >= first:
             nodes = level[wanted[level]]
-            by_paths = ties == "paths" if ties else len(nodes) > walk.scope.settings.crowd_size
-            yield from nodes[np.lexsort([walk.scope.network.id_order[nodes], -walk.paths[nodes] * by_paths])].tolist()
+            keys = [walk.scope.network.id_order[nodes], *([-walk.paths[nodes]] if ties == "paths" else [])]
+            yield from nodes[np.lexsort(keys)].tolist()
 
 
-def worth_showing(walk: Walk, wanted: Mask, first: int, last: int, ties: str | None) -> Iterator[int]:
+def worth_showing(walk: Walk, wanted: Mask, first: int, last: int, ties: str) -> Iterator[int]:
     """The nearest concepts, less the vague ones and those that only a vague hub brings so near."""
     return (
         node for node in nearest(walk, wanted & ~walk.scope.network.is_vague, first, last, ties) if walk.telling[node]
@@ -37,7 +33,7 @@ def concepts_in(scope: Scope, domain: Domain | None) -> Mask:
     return scope.network.within(domain) if domain else ~scope.network.is_person
 
 
-def related(scope: Scope, topic: str, domain: Domain | None, ties: str | None) -> Paths:
+def related(scope: Scope, topic: str, domain: Domain | None, ties: str) -> Paths:
     """In the domain or, without one, in any known domain but the topic's top one."""
     network, start = scope.network, scope.network.number(topic)
     if start is None:
@@ -52,7 +48,7 @@ def related(scope: Scope, topic: str, domain: Domain | None, ties: str | None) -
 class Suggester:
     """One method for each kind of suggestion."""
 
-    def __init__(self, scope: Scope, domain: Domain | None, ties: str | None, seed: int | None) -> None:
+    def __init__(self, scope: Scope, domain: Domain | None, ties: str, seed: int | None) -> None:
         self.scope, self.domain, self.ties, self.seed = scope, domain, ties, seed
         self.wanted = concepts_in(scope, domain) & ~scope.direct
 
@@ -87,4 +83,4 @@ class Suggester:
         weights = scope.model.profiles([scope.user or ""]).toarray()[0, scope.holding["topic"]]
         share = {domain: weights[scope.network.within(domain, top=True)[scope.interests]].sum() for domain in named}
         ranked = sorted(filter(share.get, named), key=lambda domain: (-share[domain], domain.name))
-        return list(islice(ranked, scope.settings.top_domains))
+        return ranked[: scope.settings.top_domains]

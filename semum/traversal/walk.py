@@ -19,7 +19,7 @@ class Walk:
     ) -> None:
         self.scope, self._backwards, self._follows = scope, backwards, follows
         self.frontier, self.depth = np.asarray(origins, np.int64), 0
-        self.distance = np.full(scope.network.size, -1, np.int8)
+        self.distance = np.full(scope.network.size, -1, np.int16)
         self.paths = np.zeros(scope.network.size)
         self._parent = np.zeros(scope.network.size, np.int64)
         self.distance[self.frontier], self.paths[self.frontier] = 0, 1
@@ -40,7 +40,7 @@ class Walk:
 
     def levels(self, last: int) -> Iterator[Numbers]:
         """The nodes at each further distance up to `last`, which are found only when asked for."""
-        while self.depth < min(last, self.scope.settings.max_steps) and len(self.frontier):
+        while self.depth < last and len(self.frontier):
             self.advance()
             yield self.frontier
 

@@ -142,7 +142,7 @@ def test_similar_people(world):
         sums = {other: [mine[c] + own[c] for c in mine.keys() & own.keys()] for other, own in distances.items()}
         expected = [(min(n), -n.count(min(n)), other) for other, n in sums.items() if other != user and n]
         found = world.semum.similar(user, **ALL).users
-        assert [(each.length, -each.concepts, each.user) for each in found] == sorted(e for e in expected if e[0] <= 6)
+        assert [(each.length, -each.concepts, each.user) for each in found] == sorted(expected)
         for each in found:
             assert all(world.graph.has_edge(*step) for step in [*pairwise(each.path[:-1]), each.path[:-3:-1]])
             assert (each.path[0], each.path[-1], len(each.path)) == (iri(user), iri(each.user), each.length + 1)

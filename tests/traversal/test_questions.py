@@ -9,7 +9,8 @@ from pyoxigraph import NamedNode
 
 from semum import Activity, BadOption, Follow, NotFound, Semum, upkeep
 from semum.access.caller import Caller
-from semum.errors import Forbidden
+from semum.errors import Forbidden, TooLarge
+from semum.settings import Settings, Traversal
 from semum.store.vocabulary import RDF, SU, expand
 
 KNOWLEDGE = """
@@ -98,7 +99,7 @@ def test_countries_occupations_classes_and_private_words_are_not_suggested(world
     assert reached - set(suggested(world, "tippi", "random")) == {"Film director", "my secret hobby"}
 
 
-def test_a_crowd_goes_by_paths_and_a_vague_hub_suggests_nobody(semum, file):
+def test_ties_go_by_id_unless_asked_and_a_vague_hub_suggests_nobody(semum, file):
     bands = "".join(f"dbr:Band{n} dbo:genre dbr:Rock ; dbo:instrument dbr:Guitar ." for n in range(100, 160))
     more = """
         dbr:Mine dbo:genre dbr:Rock, dbr:Jazz ; dbo:instrument dbr:Guitar .
@@ -107,12 +108,29 @@ def test_a_crowd_goes_by_paths_and_a_vague_hub_suggests_nobody(semum, file):
     semum.load_knowledge(file("bands.ttl", KNOWLEDGE + bands + more))
     semum.import_data([Activity("ann", topics=("dbr:Mine",)), Activity("bob", topics=("dbr:Guitar",))])
     far = semum.suggest("ann", "far", limit=0).suggestions
-    assert [each.label for each in far[:2]] == ["Band150", "Band100"]
-    assert len(far) == 60
+    assert [each.label for each in far] == [f"Band{n}" for n in range(100, 160)]
     assert not [each for each in far if "Guitar" in each.sentence]
-    assert suggested(semum, "ann", "far", ties="id")[0] == "Band100"
+    assert suggested(semum, "ann", "far", ties="paths")[:2] == ["Band150", "Band100"]
     assert semum.path("ann", "dbr:Aaa").length == 3
     assert suggested(semum, "bob")[0] == "Aaa"
+
+
+def test_similar_people_may_each_be_six_steps_from_the_concept_between_them(semum, file):
+    chain = "".join(f"dbr:C{n} dbo:isPartOf dbr:C{n + 1} ." for n in range(12))
+    semum.load_knowledge(file("chain.ttl", KNOWLEDGE + chain))
+    semum.import_data([Activity(f"p{n}", topics=(f"dbr:C{n}",)) for n in (0, 5, 6, 10, 11)])
+    found = [(each.user, each.length, each.concepts) for each in semum.similar("p0").users]
+    assert found == [("p5", 7, 6), ("p6", 8, 5), ("p10", 12, 1)]
+
+
+def test_only_the_admin_gets_any_number_of_answers(world):
+    semum = Semum(world.store.path, Settings(traversal=Traversal(max_answers=2)))
+    assert len(semum.reach("grace", "1..6").interests) > 2
+    assert len(semum.reach("grace", "1..1", caller=GRACE).interests) == 2
+    assert len(semum.reach("grace", "1..6", limit=2, caller=GRACE).interests) == 2
+    for limit in 0, 3:
+        with pytest.raises(TooLarge, match="max_answers"):
+            semum.reach("grace", "1..6", limit=limit, caller=GRACE)
 
 
 def test_random_suggestions_repeat_under_a_seed(world):
@@ -127,6 +145,15 @@ def test_options_choose_the_persons_own_activities(world):
     assert world.path("grace", "Marnie", at="2019-01-01").length == 4
     assert world.path("kim", "Marnie").length is None
     assert world.path("kim", "Marnie", at="3000-01-01").length == 1
+
+
+@pytest.mark.parametrize("engine", ["index", "sparql"])
+@pytest.mark.parametrize("options", [{"context": "rainy"}, {"source": "manual"}])
+def test_an_interest_is_direct_only_through_an_activity_that_counts(copy, engine, options):
+    sunny = (("weather", "sunny"),)
+    copy.import_data([Activity("ingrid", topics=("dbr:Mystery",), source="diary", context=sunny)])
+    direct = {each.label: each.direct for each in copy.profile("ingrid", engine=engine, **options).interests}
+    assert (direct["Thriller Theatre"], direct["Mystery"]) == (True, False)
 
 
 def test_answers_follow_writes_and_survive_the_loss_of_derived_files(copy):

@@ -14,7 +14,7 @@ from semum.web.arguments import Limit, Topic
 from semum.web.routing import Allow, route
 
 Kind = Literal["detailed", "random", "popular", "far"]
-Ties = Literal["id", "paths"]
+Ties = Annotated[Literal["id", "paths"], Meta(description="Equally near concepts go by id, or by most shortest paths")]
 Seed = Annotated[int, Meta(ge=0, description="Makes random suggestions repeatable")]
 
 
@@ -26,7 +26,7 @@ def suggestions(
     kind: Kind | None = None,
     domain: str | None = None,
     limit: Limit = LIMIT,
-    ties: Ties | None = None,
+    ties: Ties = "id",
     seed: Seed | None = None,
     **options: Any,
 ) -> Suggestions:
@@ -53,7 +53,7 @@ def related(
     topic: Topic,
     domain: str | None = None,
     limit: Limit = LIMIT,
-    ties: Ties | None = None,
+    ties: Ties = "id",
 ) -> Related:
     """The nearest concepts in a domain or, without one, in other domains than the topic's."""
     return semum.related(topic, domain, limit, ties, caller)
