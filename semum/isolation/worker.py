@@ -26,7 +26,7 @@ def work(connection: Connection) -> None:
     def watch() -> None:
         signal.sigwait([signal.SIGPROF])
         if gives_way:
-            os.setpriority(os.PRIO_PROCESS, os.getpid(), 19)
+            os.setpriority(os.PRIO_PROCESS, os.getpid(), 10)
 
     Thread(target=watch, daemon=True).start()
     while True:

@@ -1,5 +1,6 @@
 """Content negotiation, and documents in each format."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from urllib.parse import quote
@@ -28,6 +29,8 @@ ROWS = {
     "text/tab-separated-values": "tsv",
 }
 DOCUMENTS = {**RDF, HTML: "html"}
+
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 # Clients that ask for the general kind get the special one.
 _ALIASES = {
@@ -60,7 +63,12 @@ def rdf(triples: Iterable[Triple], media_type: str) -> Response:
     prefixes = {prefix: iri for prefix, iri in PREFIXES.items() if f"<{iri}" in text}
     ordered = (lines[line] for line in sorted(lines))
     body = serialize(ordered, format=RdfFormat.from_media_type(media_type), prefixes=prefixes)
-    return Response(body, mimetype=media_type)
+    return serialised(body or b"", media_type)
+
+
+def serialised(body: bytes, media_type: str) -> Response:
+    """XML cannot hold control characters, and one in anybody's text would make the whole answer unreadable."""
+    return Response(_NOT_XML.sub("\ufffd".encode(), body) if media_type.endswith("xml") else body, mimetype=media_type)
 
 
 def document(

@@ -1,6 +1,7 @@
 """From a request's path to the ids in it. An id is any text, and WSGI has already turned its `%2F` into a slash."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from urllib.parse import quote, unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -21,9 +22,14 @@ class Paths:
     So a proxy may pass that path on or strip it, and no forwarded header has to be trusted.
     """
 
-    def __init__(self, app: WSGIApplication, base: str) -> None:
+    def __init__(self, app: WSGIApplication, open_store: Callable[[], str]) -> None:
+        """`open_store` returns the base, and is called at the first request."""
         self._app = app
-        self._mount = unquote(urlsplit(base).path.rstrip("/"), "latin-1")
+        self._open_store = open_store
+
+    @cached_property
+    def _mount(self) -> str:
+        return unquote(urlsplit(self._open_store()).path.rstrip("/"), "latin-1")
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         path = environ.get("PATH_INFO", "")

@@ -82,6 +82,13 @@ def test_any_id_dereferences_and_stays_text(semum, client_of):
     assert "default-src 'none'" in page.headers["Content-Security-Policy"]
 
 
+def test_control_characters_leave_xml_well_formed(semum, client_of):
+    semum.import_data([Item("odd", "a\x01b\ufffe")])
+    admin = client_of(semum)
+    assert (None, RDFS.label, Literal("a\ufffdb\ufffd")) in fetch(admin, "items/odd", "application/rdf+xml")
+    assert "a\ufffdb" in admin.get("/sparql?format=xml&query=SELECT * { <items/odd> rdfs:label ?label }").text
+
+
 @given(st.lists(st.text("a/%2F?é", min_size=1), min_size=1), st.sampled_from(["", "/mount", "http://host/m"]))
 def test_the_segments_of_a_path_are_recovered(ids, prefix):
     segments = [id.encode().decode("latin-1") for id in ids]

@@ -13,7 +13,7 @@ from semum.store.sparql import Query
 from semum.store.sparql_text import UPDATES_REFUSED
 from semum.web import workbench
 from semum.web.arguments import FORM
-from semum.web.formats import HTML, RDF, ROWS, accepted, chosen, document
+from semum.web.formats import HTML, RDF, ROWS, accepted, chosen, document, serialised
 from semum.web.routing import Allow, route
 
 DIRECT = "application/sparql-query"
@@ -44,7 +44,7 @@ def sparql(service: Service, caller: Caller, query: str | None = None, format: s
     rows_as, graph_as = (chosen(offered, format) or accepted(offered) for offered in (ROWS, RDF))
     graphs = (list(filter(None, request.values.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named"))
     answer = service.query(caller, Query(texts[0], rows_as, graph_as, *graphs))
-    response = Response(answer.body, mimetype=answer.media_type)
+    response = serialised(answer.body, answer.media_type)
     if download:
         response.headers.set("Content-Disposition", "attachment", filename=f"results.{_SUFFIXES.get(download, 'txt')}")
     return response
