@@ -11,12 +11,16 @@ from semum.linking.annotate import relink
 from semum.linking.source import rebuild_name_index
 from semum.profiles.index import Index
 from semum.profiles.stored import store_profiles
-from semum.store import ontology, people
+from semum.rights.choices import apply_mutes
+from semum.store import ontology, people, scrubbing
+from semum.store.copying import copy_afresh
 from semum.store.names import digest
 from semum.store.snapshot import Draft
 from semum.store.store import Store
 from semum.store.vocabulary import RDF, SU
 from semum.traversal.concepts import ConceptGraph
+
+_IMPERSONAL = ("names-", "relations-")  # the derived files that are made from the knowledge alone
 
 
 @contextmanager
@@ -24,6 +28,8 @@ def writing(store: Store, create: bool = True) -> Iterator[Draft]:
     """A draft of the store, which is first made if there is none, or brought up to today's ontology and rules."""
     if not create and not store.exists:
         raise store.layout.missing()
+    if store.exists and not store.scrubs_in_background:
+        scrub(store)  # one that a crash cut short
     with store.write() as draft:
         if draft.objects(NamedNode(draft.names.base), SU.fingerprint, SU.registry) != [_fingerprint(draft)]:
             rebuild(draft)
@@ -42,6 +48,7 @@ def rebuild(draft: Draft) -> None:
     ConceptGraph.rebuild(draft)
     rebuild_name_index(draft)
     relink(draft)
+    apply_mutes(draft)
     draft.settle()
     store_profiles(draft, Index.rebuild(draft), people.everyone(draft))
     _forget_unneeded(draft)
@@ -62,6 +69,30 @@ def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = (
     acted = draft.select("profile/audience_of_items", item=map(draft.names.item, items))
     touched = sorted({*users, *(draft.names.id_of(row["user"].value) for row in acted)})
     store_profiles(draft, Index.update(draft, touched, set(items)), touched)
+
+
+def after_removal(draft: Draft, gone: Collection[str], changed: Collection[str] = ()) -> None:
+    """After some people were taken out, or some of their data."""
+    Index.update(draft, gone, ())
+    update(draft, changed)
+    scrubbing.owe(draft)
+
+
+def scrub(store: Store) -> str:
+    """Publishes a clean copy, if one is owed. Returns the name of the first clean snapshot, if there is one."""
+    while True:
+        with store.read() as snapshot:
+            if not scrubbing.is_owed(snapshot):
+                return scrubbing.mark(snapshot)
+        with store.write() as draft:
+            _forget_unneeded(draft)
+        with store.write(empty=True) as draft, store.read() as old:
+            if scrubbing.is_owed(old) and not unneeded(old):  # another process may have written meanwhile
+                copy_afresh(old, draft)
+                scrubbing.note_clean(draft)
+                old.derived.share_with(draft.derived.folder, only=_IMPERSONAL)
+                draft.settle()
+                Index.rebuild(draft)
 
 
 def _forget_unneeded(draft: Draft) -> None:

@@ -81,7 +81,7 @@ class View:
         if SU.pulled not in knowledge:  # the links are derived from all knowledge, and so would show what was pulled
             graphs.append(SU.links)
         if user is not None:
-            graphs += [snapshot.names.profile(user), snapshot.names.private_profile(user)]
+            graphs += [snapshot.names.profile(user), snapshot.names.private_profile(user), snapshot.names.choices(user)]
             graphs += people.partial_profiles(snapshot, user).values()
         return graphs
 

@@ -60,6 +60,13 @@ def revoke(draft: Draft, id_or_secret: str) -> None:
     raise NotFound("There is no such token. `semum token list` shows their ids.")
 
 
+def revoke_all(draft: Draft, user: str) -> None:
+    person = draft.names.person(user)
+    for node in draft.objects(person, SU.token, SU.registry):
+        draft.set(node, DCT.created, None, SU.registry)
+    draft.set(person, SU.token, None, SU.registry)
+
+
 def _hashed(secret: str) -> NamedNode:
     return NamedNode(_HASH + sha256(secret.encode(errors="replace")).hexdigest())
 

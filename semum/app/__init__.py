@@ -12,6 +12,7 @@ from semum.app.pulling import Pulling
 from semum.app.queries import Queries
 from semum.app.questions import Questions
 from semum.app.recommendations import Recommendations
+from semum.app.rights import Rights
 from semum.app.search import Searching
 from semum.app.sources import Sources
 
@@ -29,6 +30,7 @@ class Semum(
     Queries,
     Questions,
     Recommendations,
+    Rights,
     Searching,
     Sources,
 ):

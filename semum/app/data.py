@@ -12,12 +12,12 @@ from semum import upkeep
 from semum.app.base import Base
 from semum.ingest import inputs
 from semum.ingest.batch import Batch, prepare
-from semum.ingest.records import Input, ReadOptions, Record
+from semum.ingest.records import Input, ItemNote, ReadOptions, Record
 from semum.ingest.writing import Written, remove_items, write_batch
 from semum.knowledge.load import load_knowledge
 from semum.profiles.sources import ExportSummary, direct_interests, summarise
 from semum.shards import running
-from semum.store.moving import copy_moved
+from semum.store.copying import copy_afresh
 from semum.store.names import Names
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, SU
@@ -37,6 +37,7 @@ class ImportReport:
     items: int
     follows: int
     sessions: int
+    choices: int  # mutes, corrections and source weights
     people: int
     merged: int
     unchanged: int
@@ -50,8 +51,9 @@ class ImportReport:
         by_kind = batch.activities, batch.follows, batch.sessions
         activities, follows, sessions = (sum(map(len, filed.values())) for filed in by_kind)
         notes, items = batch.notes, len(batch.items)
-        unchanged = activities + follows + sessions + items - written.records if written else 0
-        counts = activities, items, follows, sessions, len(batch.users), batch.merged, unchanged
+        choices = sum(not isinstance(each, ItemNote) for each in batch.stated)
+        unchanged = activities + follows + sessions + choices + items - written.records if written else 0
+        counts = activities, items, follows, sessions, choices, len(batch.users), batch.merged, unchanged
         return cls(*counts, dict(notes.read), dict(notes.skipped), notes.warnings, summary)
 
 
@@ -62,7 +64,7 @@ class Data(Base):
         with self.store.write(empty=True) as draft, self.store.read_or_blank() as old:
             names = wanted or old.names
             if not self.store.exists or names.base != old.names.base:
-                copy_moved(old, draft, names)
+                copy_afresh(old, draft, names)
                 draft.add([(NamedNode(names.base), RDF.type, SU.Store, SU.registry)])
                 upkeep.rebuild(draft)
         return names.base
@@ -96,6 +98,8 @@ class Data(Base):
     def commit(self, batches: Sequence[Batch]) -> list[ImportReport]:
         """The second half: stores prepared imports, in one write."""
         with upkeep.writing(self.store) as draft:
+            for batch in batches:
+                batch.leave_out_erased(draft)
             earlier = {user: direct_interests(draft, user) for batch in batches for user, _ in batch.notes.restated}
             written = [write_batch(draft, batch) for batch in batches]
             users, items = set[str]().union(*(w.users for w in written)), set[str]().union(*(w.items for w in written))

@@ -3,10 +3,11 @@
 import os
 from pathlib import Path
 
-from semum import progress, upkeep
+from semum import upkeep
 from semum.app.base import Base
 from semum.shards import running
 from semum.store import backup
+from semum.store.copying import copy_afresh
 
 
 class Maintenance(Base):
@@ -21,14 +22,11 @@ class Maintenance(Base):
 
     def check(self, scheduler: str | None = None) -> int:
         """Validates all that is stored, then rebuilds all that is derived. Returns the number of quads."""
-        from semum.ingest.audit import audit, reading_damage
+        from semum.ingest.audit import audit
 
         with self.store.read() as snapshot, running(self.store, snapshot, scheduler) as runner:
             audit(runner)
         with self.store.write(empty=True) as draft, self.store.read() as snapshot:
-            # A fresh copy reads every quad and string, and renews Oxigraph's own indexes.
-            with reading_damage():
-                draft.rdf.bulk_extend(progress.track(snapshot.rdf, "Copying every quad"))
-            draft.touch(bulk=True)
+            copy_afresh(snapshot, draft)  # which reads every quad and string
             upkeep.rebuild(draft)
             return len(draft.rdf)

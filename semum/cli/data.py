@@ -116,7 +116,7 @@ def show_report(report: ImportReport, verb: str, format: str) -> None:
         return
     show_read(report.read)
     kinds = [(report.activities, "activity", "activities"), (report.items, "item", ""), (report.follows, "follow", "")]
-    kinds.append((report.sessions, "search session", ""))
+    kinds += [(report.sessions, "search session", ""), (report.choices, "choice", "")]
     sentences = [f"{verb} {', '.join(counted(*kind) for kind in kinds if kind[0]) or 'nothing'}"]
     sentences[0] += f" of {counted(report.people, 'person', 'people')}." if report.people and not report.items else "."
     if report.merged:

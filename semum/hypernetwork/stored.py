@@ -52,6 +52,10 @@ def sessions_of(snapshot: Snapshot, user: str) -> list[Session]:
     return sorted(sessions, key=Session.order)
 
 
+def forget_histories() -> None:
+    _kept.cache_clear()
+
+
 def _read(snapshot: Snapshot, user: str, source: str, known: dict[str, Session]) -> dict[str, Session]:
     rows = snapshot.select("hypernetwork/fingerprints", partial=snapshot.names.partial_profile(user, source))
     fingerprints = {node: fingerprint.value for node, fingerprint in rows}

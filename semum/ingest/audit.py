@@ -1,18 +1,17 @@
 """Validates what a store holds, by reading it back as an import would."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from pyoxigraph import NamedNode, Triple
 
 from semum import progress
-from semum.errors import StoreError
 from semum.ingest.checking import Faults, check, chunks
 from semum.ingest.rdf import read_triples
 from semum.ingest.records import Notes, ReadOptions
 from semum.shards import Runner
 from semum.store import people
+from semum.store.copying import reading_damage
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import SU
 
@@ -29,20 +28,11 @@ def audit(runner: Runner) -> None:
     faults.refuse_any()
 
 
-@contextmanager
-def reading_damage() -> Iterator[None]:
-    """Oxigraph reports a wrong checksum as a RuntimeError."""
-    try:
-        yield
-    except RuntimeError as error:
-        raise StoreError(f"The store's files are damaged. Restore it from a backup. ({error})") from None
-
-
 def _faults_of_people(snapshot: Snapshot, users: Sequence[str]) -> Faults:
     faults = Faults()
     for user in users:
         contexts = list(snapshot.construct("context/of_people", user=[snapshot.names.person(user)]))
-        for graph in people.partial_profiles(snapshot, user).values():
+        for graph in snapshot.names.choices(user), *people.partial_profiles(snapshot, user).values():
             found = _faults_in(snapshot, graph, contexts)
             faults.add(found.first, found.count)
     return faults

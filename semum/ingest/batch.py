@@ -7,15 +7,16 @@ from datetime import UTC
 from pathlib import PurePath
 
 from semum import progress
-from semum.errors import Fault, TooLarge
+from semum.errors import Fault, TooLarge, UnknownPerson
 from semum.ingest.checking import Chunk, Faults, check, chunks
 from semum.ingest.rdf import read_rdf
 from semum.ingest.rdf_syntax import syntax_of
-from semum.ingest.records import Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
+from semum.ingest.records import Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records, Stated
 from semum.ingest.searchlogs import is_search_log, read_search_log
 from semum.ingest.sessions import Session
 from semum.ingest.tables import read_table
 from semum.shards import Runner
+from semum.store import people
 from semum.store.names import digest
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import expand
@@ -26,17 +27,41 @@ class Batch:
     """Valid records. All but items are filed by user and source, activities and sessions also by their identity."""
 
     activities: dict[tuple[str, str], dict[str, Activity]] = field(default_factory=lambda: defaultdict(dict))
-    follows: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    follows: dict[tuple[str, str], dict[str, Follow]] = field(default_factory=lambda: defaultdict(dict))
     sessions: dict[tuple[str, str], dict[str, Session]] = field(default_factory=lambda: defaultdict(dict))
     items: dict[str, Item] = field(default_factory=dict)
+    stated: list[Stated] = field(default_factory=list)
     merged: int = 0
+    taking_part: set[str] = field(default_factory=set)  # those `mentioned` who did when the batch was read
     self_declared: bool = False  # by the person whose data it is, not by the admin
     notes: Notes = field(default_factory=Notes)
 
     @property
     def users(self) -> set[str]:
         """The people whose data this is."""
-        return {user for user, _ in [*self.activities, *self.follows, *self.sessions]}
+        return {user for user, _ in [*self.activities, *self.follows, *self.sessions]} | {
+            each.user for each in self.stated
+        }
+
+    @property
+    def mentioned(self) -> set[str]:
+        return self.users.union(*self.follows.values())
+
+    def leave_out_erased(self, snapshot: Snapshot) -> None:
+        """An import that was read before somebody was erased must not bring them back. It ends as if it came first."""
+        for user in self.users if self.self_declared else ():
+            if not people.is_known(snapshot, user):  # their token was valid a moment ago
+                raise UnknownPerson(user)
+        if erased := {user for user in self.taking_part if not people.is_known(snapshot, user)}:
+            for user in erased & self.users:
+                self.notes.warnings.append(f"{user!r} was erased while this was being read, so their data is left out.")
+            for filed in self.activities, self.follows, self.sessions, self.notes.restated:
+                for key in [key for key in filed if key[0] in erased]:
+                    del filed[key]
+            for followed in self.follows.values():
+                for user in erased & followed.keys():
+                    del followed[user]
+            self.stated = [each for each in self.stated if each.user not in erased]
 
     def add(self, record: Record) -> None:
         """Of records with one identity, the last stands."""
@@ -53,7 +78,9 @@ class Batch:
             sessions[record.id] = sessions[record.id].updated(record) if record.id in sessions else record
         elif isinstance(record, Follow):
             self.merged += record.follows in self.follows[record.user, record.source]
-            self.follows[record.user, record.source].add(record.follows)
+            self.follows[record.user, record.source][record.follows] = record
+        elif isinstance(record, Stated):
+            self.stated.append(record)
         else:
             earlier = self.items.get(record.id)
             if earlier and earlier._replace(line=None) != record._replace(line=None):
@@ -83,6 +110,7 @@ def prepare(runner: Runner, inputs: Iterable[Input | Iterable[Record]], options:
         for record in () if faults.count else records:
             batch.add(record)
     faults.refuse_any()
+    batch.taking_part = {user for user in batch.mentioned if people.takes_part(runner.snapshot, user)}
     return batch
 
 
@@ -124,12 +152,13 @@ def _read(
 
 def _tidy(record: Record) -> Record:
     """A record from a program, as a reader would yield it."""
-    if isinstance(record, Follow | Session):
+    if not isinstance(record, Activity | Item):
         return record
     topics, keywords = ([each] if isinstance(each, str) else each for each in (record.topics, record.keywords))
     record = record._replace(
         topics=tuple(dict.fromkeys(map(expand, topics))), keywords=tuple(dict.fromkeys(map(str.strip, keywords)))
     )
+    record = record._replace(text=record.text.strip())
     if isinstance(record, Activity) and record.time and not record.time.tzinfo:
         return record._replace(time=record.time.replace(tzinfo=UTC))
     return record

@@ -7,7 +7,7 @@ from itertools import islice
 from semum.errors import FAULTS_SHOWN, Fault, Refused
 from semum.ingest.context import Hierarchies
 from semum.ingest.describe import describe
-from semum.ingest.records import Activity, Item, Record
+from semum.ingest.records import Activity, Correction, Item, ItemNote, Mute, Record
 from semum.ingest.screen import screen
 from semum.ingest.sessions import Session
 from semum.ingest.simplices import simplices
@@ -72,7 +72,7 @@ def _faults(names: Names, record: Record, in_detail: bool) -> tuple[list[Fault],
         return [Fault(f"This cannot be written as RDF: {error}")], 1
     faults = [
         Fault("A topic is a concept, not one of the store's own people, items or terms.", column="topic", value=topic)
-        for topic in (record.topics if isinstance(record, Activity | Item) else ())
+        for topic in _topics(record)
         if names.is_ours(topic) and not names.is_local_concept(topic)
     ]
     count = len(faults)
@@ -81,3 +81,9 @@ def _faults(names: Names, record: Record, in_detail: bool) -> tuple[list[Fault],
             count += found
             faults += screen().faults(node, properties) if in_detail else []
     return faults, count
+
+
+def _topics(record: Record) -> tuple[str, ...]:
+    if isinstance(record, Mute | Correction):
+        return (record.topic,)
+    return record.topics if isinstance(record, Activity | Item | ItemNote) else ()

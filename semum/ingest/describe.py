@@ -2,21 +2,24 @@
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from semum.ingest.records import Activity, Follow, Item
+from semum.ingest.records import Activity, Follow, Item, Stated
 from semum.ingest.screen import Node, Properties
+from semum.ingest.stated import stated_properties
 from semum.store.names import Names
 from semum.store.vocabulary import RDF, RDFS, SU, time_literal
 
 _UNNAMED = BlankNode("record")
 
 
-def describe(names: Names, record: Activity | Item | Follow) -> tuple[Node, Properties]:
+def describe(names: Names, record: Activity | Item | Follow | Stated) -> tuple[Node, Properties]:
     """What a record lacks is left out, for the shapes to report."""
     if isinstance(record, Activity):
         return _UNNAMED, activity_properties(names, record)
     if isinstance(record, Item):
         return names.item(record.id) if record.id else _UNNAMED, item_properties(record)
-    return _UNNAMED, _follow_properties(names, record)
+    if isinstance(record, Follow):
+        return _UNNAMED, _follow_properties(names, record)
+    return _UNNAMED, [*stated_properties(names, record)]
 
 
 def activity_properties(names: Names, activity: Activity) -> Properties:

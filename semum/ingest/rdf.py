@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,11 +17,13 @@ from semum.ingest.records import DEFAULT_SOURCE, Activity, Follow, Input, Item, 
 from semum.ingest.screen import Node, Properties, screen
 from semum.ingest.sessions import SEARCH_SOURCE
 from semum.ingest.simplices import Description, assemble
+from semum.ingest.stated import is_stated, stated_record
 from semum.store.names import Names
 from semum.store.vocabulary import FOAF, PROV, RDF, RDFS, SIOC, SU, shorten
 
 _DERIVED_TYPES = {SU.Interest, SU.Link, SU.Profile, SU.PartialProfile, SU.Store, SU.Source, SU.LocalConcept}
 _DERIVED_PROPERTIES = {SU.linkedTopic, SU.link, SU.epoch, SU.declares, SU.interest, FOAF.topic_interest}
+_FILED_TYPES = {SU.Activity, SU.Follow, SU.SourceWeight, SU.ItemNote}
 _BORROWED_PROPERTIES = {RDF.type, RDFS.label, SIOC.follows, PROV.wasDerivedFrom}
 
 
@@ -119,10 +122,12 @@ def _contexts(nodes: dict[Node, Description]) -> dict[Node, Context]:
 
 def _parts(node: Node, description: Description) -> Iterator[tuple[Node, Description]]:
     """The node's own description, and a su:Follow for each sioc:follows."""
+    marked = set(description.pop(SU.selfDeclaredFollow, []))
     for followed in description.pop(SIOC.follows, []):
-        yield BlankNode(), defaultdict(list, {SU.follower: [node], SU.followed: [followed]})
+        mark = [Literal(True)] if followed in marked else []
+        yield BlankNode(), defaultdict(list, {SU.follower: [node], SU.followed: [followed], SU.selfDeclared: mark})
     description.pop(PROV.wasDerivedFrom, None)
-    if SU.Item not in description[RDF.type]:
+    if {SU.Item, SU.ItemNote}.isdisjoint(description[RDF.type]):
         description.pop(RDFS.label, None)
     yield node, description
 
@@ -130,7 +135,9 @@ def _parts(node: Node, description: Description) -> Iterator[tuple[Node, Descrip
 def _fill_in(description: Description, options: ReadOptions, names: Names) -> None:
     if options.user and SU.Activity in description[RDF.type] and not description[SU.user]:
         description[SU.user] = [names.person(options.user)]
-    is_filed = description[SU.user] or description[SU.follower] or {SU.Activity, SU.Follow} & {*description[RDF.type]}
+    if options.user and is_stated(description[RDF.type]) and not description[SU.statedBy]:
+        description[SU.statedBy] = [names.person(options.user)]
+    is_filed = description[SU.user] or description[SU.follower] or _FILED_TYPES.intersection(description[RDF.type])
     if is_filed and not description[SU.source]:
         description[SU.source] = [names.source(options.source or DEFAULT_SOURCE)]
 
@@ -147,8 +154,11 @@ def _record(node: Node, description: Description, names: Names, contexts: dict[N
     def id(name: NamedNode, mint: Callable[[str], NamedNode]) -> str:
         return _id(description[name][0], mint, names) if description[name] else ""
 
+    if description[SU.statedBy]:
+        return stated_record(description.__getitem__, lambda node, mint: _id(node, partial(mint, names), names))
     if description[SU.follower]:
-        return Follow(id(SU.follower, names.person), id(SU.followed, names.person), id(SU.source, names.source))
+        ids = id(SU.follower, names.person), id(SU.followed, names.person), id(SU.source, names.source)
+        return Follow(*ids, self_declared=text(SU.selfDeclared) in ("true", "1"))
     if description[SU.user]:
         # Two activities that differ only in their IRIs are two, as are two rows with different ids.
         own_id = node.value if isinstance(node, NamedNode) and not names.is_ours(node.value) else ""

@@ -47,10 +47,52 @@ class Follow(NamedTuple):
     user: str
     follows: str
     source: str = DEFAULT_SOURCE
+    self_declared: bool = False  # rests on the follower's word alone
     line: int | None = None
 
 
-Record = Activity | Item | Follow | Session
+class Mute(NamedTuple):
+    """A local concept comes with its `words`, so that the mute follows them when knowledge links them."""
+
+    user: str
+    topic: str
+    words: str = ""
+    line: int | None = None
+
+
+class Correction(NamedTuple):
+    """Without a `topic`, the words mean nothing that the knowledge has."""
+
+    user: str
+    words: str
+    topic: str = ""
+    line: int | None = None
+
+
+class OwnWeight(NamedTuple):
+    """How much a source counts for one person."""
+
+    user: str
+    source: str
+    weight: float
+    line: int | None = None
+
+
+class ItemNote(NamedTuple):
+    """An item's description for one person, who may not write the catalogue. Where that has one, it stands."""
+
+    user: str
+    source: str
+    item: str
+    label: str = ""
+    topics: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    text: str = ""
+    line: int | None = None
+
+
+Stated = Mute | Correction | OwnWeight | ItemNote
+Record = Activity | Item | Follow | Session | Stated
 Records = Iterator[Record | Fault]
 
 

@@ -109,4 +109,4 @@ class Screen:
 @cache
 def screen() -> Screen:
     """The screen for the shapes of records. It remembers its patterns for as long as the process runs."""
-    return Screen(shape_triples("records") + shape_triples("search"))
+    return Screen(shape_triples("records") + shape_triples("search") + shape_triples("rights"))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Quad
 
@@ -11,11 +12,15 @@ from semum import progress
 from semum.errors import NotFound, did_you_mean
 from semum.ingest.batch import Batch, declares
 from semum.ingest.describe import activity_properties, context_properties, item_properties
-from semum.ingest.records import Activity, Item
+from semum.ingest.records import Activity, Correction, Item, ItemNote, Mute, OwnWeight
 from semum.ingest.restating import remove_outdated
+from semum.ingest.screen import Properties
 from semum.ingest.simplices import changed_sessions, session_statements
+from semum.ingest.stated import graph_of, node_of, stated_properties
 from semum.linking.annotate import Annotator
 from semum.linking.keys import fold
+from semum.rights.choices import apply_corrections, apply_mutes
+from semum.settings import Source
 from semum.store import people
 from semum.store.snapshot import Draft, Statement
 from semum.store.vocabulary import RDF, SIOC, SU
@@ -28,17 +33,19 @@ class Written:
     activities: int = 0
     follows: int = 0
     sessions: int = 0
+    choices: int = 0
     users: set[str] = field(default_factory=set)
     items: set[str] = field(default_factory=set)
 
     @property
     def records(self) -> int:
-        return self.activities + self.follows + self.sessions + len(self.items)
+        return self.activities + self.follows + self.sessions + self.choices + len(self.items)
 
 
 def write_batch(draft: Draft, batch: Batch) -> Written:
     writer = _Writer(draft, batch)
     writer.written.users |= remove_outdated(draft, batch)
+    writer.choose(batch)  # first, so that the new words are linked as corrected
     draft.add(writer.statements(batch))
     return writer.written
 
@@ -61,15 +68,24 @@ class _Writer:
         self.annotator = Annotator(draft, upcoming=chain((item.text for item in batch.items.values()), posts))
         self.written = Written()
 
+    def choose(self, batch: Batch) -> None:
+        """Writes the mutes, corrections and source weights."""
+        changed = [each for each in self._last_of_each(batch, Mute | Correction) if self._restate(each)]
+        apply_corrections(self.draft, {each.user for each in changed if isinstance(each, Correction)})
+        apply_mutes(self.draft, {each.user for each in changed})
+        changed += [each for each in self._last_of_each(batch, OwnWeight) if self._weigh(each)]
+        self.written.choices = len(changed)
+        self.written.users.update(each.user for each in changed)
+
     def statements(self, batch: Batch) -> Iterator[Statement]:
-        graphs = {*batch.activities, *batch.follows, *batch.sessions}
+        stated = {(each.user, each.source) for each in batch.stated if isinstance(each, OwnWeight | ItemNote)}
+        graphs = {*batch.activities, *batch.follows, *batch.sessions, *stated}
         known_graphs = {
             filed
             for filed in graphs
             if Quad(self.names.partial_profile(*filed), RDF.type, SU.PartialProfile, SU.registry) in self.draft.rdf
         }
-        mentioned = batch.users.union(*batch.follows.values())
-        for user in [user for user in mentioned if not people.is_known(self.draft, user)]:
+        for user in [user for user in batch.mentioned if not people.is_known(self.draft, user)]:
             self.written.users.add(user)
             yield from people.registration(self.draft, user)
         for filed in graphs - known_graphs:
@@ -78,6 +94,8 @@ class _Writer:
             yield from self._item(item)
         for filed, activities in progress.track(batch.activities.items(), "Storing activities", len(batch.activities)):
             yield from self._activities(activities, self.names.partial_profile(*filed), filed in known_graphs)
+        for note in self._last_of_each(batch, ItemNote):
+            yield from self._note(note)
         for context in {each.context for filed in batch.activities.values() for each in filed.values() if each.context}:
             node = self.names.context(context)
             if Quad(node, RDF.type, SU.Context, SU.contexts) not in self.draft.rdf:
@@ -88,24 +106,56 @@ class _Writer:
                 yield from session_statements(self.draft, *filed, changed)
         for (user, source), followed in batch.follows.items():
             graph = self.names.partial_profile(user, source)
-            for other in followed:
+            for other, record in followed.items():
+                self_declared = batch.self_declared or record.self_declared
                 follow = self.names.person(user), SIOC.follows, self.names.person(other), graph
                 mark = follow[0], SU.selfDeclaredFollow, follow[2], graph
                 if Quad(*follow) not in self.draft.rdf:
                     self.written.follows += 1
-                    yield from [follow, mark] if batch.self_declared else [follow]
-                elif not batch.self_declared and Quad(*mark) in self.draft.rdf:
+                    yield from [follow, mark] if self_declared else [follow]
+                elif not self_declared and Quad(*mark) in self.draft.rdf:
                     self.written.users.add(user)
                     self.draft.remove([Quad(*mark)])
 
+    def _last_of_each(self, batch: Batch, kinds: Any) -> list[Any]:
+        return list({node_of(self.names, each): each for each in batch.stated if isinstance(each, kinds)}.values())
+
+    def _restate(self, record: Mute | Correction) -> bool:
+        node, graph = node_of(self.names, record), graph_of(self.names, record)
+        new = [*stated_properties(self.names, record)]
+        if changed := self._remove_if_other(node, new, graph):
+            self.draft.add((node, name, value, graph) for name, value in new)
+        return changed
+
+    def _weigh(self, record: OwnWeight) -> bool:
+        """An export also states the weights of its store's settings. These do not become the person's own here."""
+        graph, weight = graph_of(self.names, record), float(record.weight)
+        is_set = weight == self.draft.settings.sources.get(record.source, Source()).weight
+        if is_set and not self.draft.objects(graph, SU.weight, SU.registry):
+            return False
+        return self.draft.set(graph, SU.weight, Literal(weight), SU.registry)
+
+    def _note(self, note: ItemNote) -> Iterator[Statement]:
+        if self.draft.objects(self.names.item(note.item), RDF.type, SU.catalogue):
+            return
+        node, graph, new = node_of(self.names, note), graph_of(self.names, note), [*stated_properties(self.names, note)]
+        if self._remove_if_other(node, new, graph):
+            self.written.users.add(note.user)
+            yield from ((node, name, value, graph) for name, value in new)
+            yield from self.annotator.item(node, [*note.keywords], note.text, note.label, bool(note.topics), graph)
+
+    def _remove_if_other(self, node: NamedNode, new: Properties, graph: NamedNode) -> bool:
+        """Returns whether the new description has to be written."""
+        old = list(self.draft.rdf.quads_for_pattern(node, None, None, graph))
+        if set(new) == {(name, value) for _, name, value, _ in old if name not in (SU.linkedTopic, SU.link)}:
+            return False
+        self.draft.remove(old)
+        return True
+
     def _item(self, item: Item) -> Iterator[Statement]:
         node, new = self.names.item(item.id), item_properties(item)
-        old = list(self.draft.rdf.quads_for_pattern(node, None, None, SU.catalogue))
-        if set(new) != {
-            (quad.predicate, quad.object) for quad in old if quad.predicate not in (SU.linkedTopic, SU.link)
-        }:
+        if self._remove_if_other(node, new, SU.catalogue):
             self.written.items.add(item.id)
-            self.draft.remove(old)
             yield from ((node, name, value, SU.catalogue) for name, value in new)
             yield from self.annotator.item(node, [*item.keywords], item.text, item.label, bool(item.topics))
 

@@ -73,6 +73,11 @@ class Workers:
             raise error
         return result
 
+    def stop_idle(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().stop()
+
     def _worker(self) -> "_Worker":
         with suppress(IndexError):
             while (worker := self._idle.pop()).process.poll() is not None:

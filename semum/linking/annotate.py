@@ -8,6 +8,7 @@ from itertools import dropwhile, islice
 from pyoxigraph import Literal, NamedNode, Quad
 
 from semum import progress
+from semum.linking.corrections import Corrections
 from semum.linking.linker import SPOTLIGHT, Link, Linker
 from semum.store.snapshot import Draft, Snapshot, Statement
 from semum.store.vocabulary import RDF, RDFS, SU
@@ -30,6 +31,7 @@ class Annotator:
         self._relinking = relinking
         self._keyword = lru_cache(maxsize=2**16)(lambda keyword: self._linker.keyword(keyword))
         self._spotlight = lru_cache(maxsize=2**16)(lambda text: self._linker.spotlight(text))
+        self._corrections = lru_cache(1)(lambda graph: Corrections(snapshot, self._names.choices_beside(graph)))
         self._linked: dict[str, list[Link]] = {}
         self._described: dict[tuple[NamedNode, Link], NamedNode] = {}
 
@@ -39,20 +41,33 @@ class Annotator:
         return Linker.of(self._snapshot)
 
     def activity(self, node: NamedNode, keywords: Iterable[str], text: str, graph: NamedNode) -> Iterator[Statement]:
+        corrections = self._corrections(graph)
+        links = [link for keyword in keywords for link in corrections.keyword(keyword, self._keyword(keyword))]
+        links += corrections.text(text, self._text(node, text, graph)) if text else []
+        return self._statements(node, links, graph)
+
+    def item(
+        self,
+        node: NamedNode,
+        keywords: list[str],
+        text: str,
+        label: str,
+        has_topic: bool,
+        graph: NamedNode = SU.catalogue,
+    ) -> Iterator[Statement]:
+        """An item with no topic and no words has its label linked as a keyword. Nobody's corrections apply."""
+        if label and not (keywords or text or has_topic):
+            keywords = [label]
         links = [link for keyword in keywords for link in self._keyword(keyword)]
-        links += self._text(node, text, graph) if text else []
+        return self._statements(node, links + (self._text(node, text, graph) if text else []), graph)
+
+    def _statements(self, node: NamedNode, links: list[Link], graph: NamedNode) -> Iterator[Statement]:
         for link in dict.fromkeys(links):
             topic = NamedNode(link.topic)
             if (graph, link) not in self._described:
                 yield from self._description(link, topic, graph)
             yield node, SU.linkedTopic, topic, graph
             yield node, SU.link, self._described[graph, link], graph
-
-    def item(self, node: NamedNode, keywords: list[str], text: str, label: str, has_topic: bool) -> Iterator[Statement]:
-        """An item with no topic and no words has its label linked as a keyword."""
-        if label and not (keywords or text or has_topic):
-            keywords = [label]
-        return self.activity(node, keywords, text, SU.catalogue)
 
     def _text(self, node: NamedNode, text: str, graph: NamedNode) -> list[Link]:
         if self._snapshot.settings.linking.spotlight and (
@@ -106,15 +121,15 @@ def _stored_links(draft: Draft, graph: NamedNode) -> Iterator[Quad]:
 
 def _links(draft: Draft, annotator: Annotator, graph: NamedNode) -> Iterator[Statement]:
     keywords, texts = _values(draft, SU.keyword, graph), _values(draft, SU.text, graph)
-    if graph == SU.catalogue:
-        labels, with_topic = _values(draft, RDFS.label, graph), set(draft.subjects(SU.topic, None, graph))
-        for item in dict.fromkeys([*texts, *draft.subjects(SU.id, None, graph)]):
-            yield from annotator.item(
-                item, keywords[item], "".join(texts[item]), "".join(labels[item]), item in with_topic
-            )
-    else:
-        for activity in dict.fromkeys([*texts, *keywords]):
-            yield from annotator.activity(activity, keywords[activity], "".join(texts[activity]), graph)
+    items = dict.fromkeys(draft.subjects(SU.id if graph == SU.catalogue else SU.describes, None, graph))
+    labels = _values(draft, RDFS.label, graph) if items else {}
+    with_topic = set(draft.subjects(SU.topic, None, graph) if items else ())
+    for node in dict.fromkeys([*texts, *keywords, *items]):
+        words = keywords[node], "".join(texts[node])
+        if node in items:
+            yield from annotator.item(node, *words, "".join(labels[node]), node in with_topic, graph)
+        else:
+            yield from annotator.activity(node, *words, graph)
 
 
 def _values(draft: Draft, predicate: NamedNode, graph: NamedNode) -> dict[NamedNode, list[str]]:

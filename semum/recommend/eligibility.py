@@ -33,9 +33,17 @@ def _in_domain(model: Model, name: str) -> NDArray[np.bool_]:
 
 def excluded(model: Model, users: Sequence[str]) -> list[list[int]]:
     """For each person, the items that they have acted on or muted."""
+    return _items(model, "recommend/excluded", users)
+
+
+def muted_items(model: Model, user: str) -> list[int]:
+    return _items(model, "recommend/muted_items", [user])[0]
+
+
+def _items(model: Model, rule: str, users: Sequence[str]) -> list[list[int]]:
     names, positions = model.snapshot.names, model.index.catalogue.positions
     barred: dict[object, list[int]] = {names.person(user): [] for user in users}
-    for person, item in model.snapshot.select("recommend/excluded", **model.plan.arguments, user=barred):
+    for person, item in model.snapshot.select(rule, **model.plan.arguments, user=barred):
         if (position := positions.get(names.id_of(item.value))) is not None:
             barred[person].append(position)
     return [barred[names.person(user)] for user in users]

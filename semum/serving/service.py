@@ -37,12 +37,14 @@ class Service:
         if not semum.store.exists:
             semum.init()
         self.semum = semum
+        semum.store.scrubs_in_background = True
         self.settings = settings = semum.store.settings.server
         self.anonymous = Caller(public=public)
         self.admin_token = (admin_token or os.environ.get("SEMUM_TOKEN", "")).strip() or None
         self.chores = Chores(
             [
                 Chore(self._refresh_if_stale, every=HOUR),
+                Chore(semum.scrub, every=1),
                 Chore(semum.train, every=60),
                 Chore(self._extract_if_asked, every=1),
             ]

@@ -4,8 +4,10 @@ import json
 import shutil
 import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 
 import pyoxigraph
 
@@ -29,16 +31,22 @@ def pack(root: Path, snapshot: Snapshot, file: IO[bytes]) -> None:
 
 
 def back_up(root: Path, snapshot: Snapshot, path: Path) -> None:
-    """The file appears whole, or an earlier one stays. Only its owner can read it."""
+    with whole_file(path, root) as file:
+        pack(root, snapshot, file)
+
+
+@contextmanager
+def whole_file(path: Path, root: Path) -> Iterator[BinaryIO]:
+    """For data of the store in `root`. It appears whole, or an earlier one stays. Only its owner can read it."""
     if path.resolve().is_relative_to(root.resolve()):
-        raise SemumError(f"A backup inside {root} would be lost with the store. Choose another folder.")
+        raise SemumError(f"A copy inside {root} would be lost with the store. Choose another folder.")
     if path.is_dir() or not path.parent.is_dir():
         raise SemumError(f"Cannot write {path}. Give the name of a file, in a folder that exists.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".semum-") as scratch:
-        pending = Path(scratch, "backup.zip")
+        pending = Path(scratch, "pending")
         pending.touch(mode=0o600)
         with pending.open("wb") as file:
-            pack(root, snapshot, file)
+            yield file
         sync(pending)
         pending.replace(path)
     sync(path.parent)

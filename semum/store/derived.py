@@ -83,6 +83,12 @@ class Derived:
         for path in set(self.folder.glob(pattern)) - {self.folder / but}:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
-    def share_with(self, folder: Path) -> None:
+    def share_with(self, folder: Path, only: tuple[str, ...] = ("",)) -> None:
+        """Links the files and folders whose names start with one of some prefixes."""
+
+        def left_out(parent: str, names: list[str]) -> list[str]:
+            wanted = only if Path(parent) == self.folder else ""
+            return [name for name in names if name.startswith(".") or not name.startswith(wanted)]
+
         if self.folder.is_dir():
-            shutil.copytree(self.folder, folder, copy_function=os.link, ignore=shutil.ignore_patterns(".*"))
+            shutil.copytree(self.folder, folder, copy_function=os.link, ignore=left_out)

@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 from semum.errors import NotFound, StoreError
 
 FORMAT = 1
+READERS_PATIENCE = 600  # seconds
 
 _SNAPSHOT = re.compile(r"\d{10}-[0-9a-f]{8}")
 
@@ -114,6 +116,22 @@ class Layout:
         pending.replace(self._pointer)
         sync(self.root)
 
+    def retire(self, before: str) -> None:
+        """Removes the snapshots that are older than a named one, once their readers are done. Writers go on."""
+        deadline = time.monotonic() + READERS_PATIENCE
+        while old := [folder for folder in self._folders() if folder.name < min(before, self._current_name())]:
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"{old[0]} holds data that was taken out, and is still being read or cannot be deleted. "
+                    "The first write after its reader is done removes it."
+                )
+            if [folder for folder in old if not self._remove_unless_read(folder)]:
+                time.sleep(0.05)
+        sync(self._snapshots)
+
+    def _current_name(self) -> str:
+        return current.name if (current := self.current()) else ""
+
     def _folders(self) -> list[Path]:
         return [folder for folder in self._snapshots.iterdir() if _SNAPSHOT.fullmatch(folder.name)]
 
@@ -126,5 +144,9 @@ class Layout:
         current = self.current()
         for folder in self._folders():
             if folder != current:
-                with suppress(BlockingIOError), locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
-                    shutil.rmtree(folder, ignore_errors=True)
+                self._remove_unless_read(folder)
+
+    def _remove_unless_read(self, folder: Path) -> bool:
+        with suppress(BlockingIOError, FileNotFoundError), locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+            shutil.rmtree(folder, ignore_errors=True)
+        return not folder.exists()

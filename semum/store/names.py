@@ -91,6 +91,16 @@ class Names:
         """The graph of what one source says about one person."""
         return NamedNode(f"{self.profile(user).value}/sources/{_segment(source)}")
 
+    def choices(self, user: str) -> NamedNode:
+        """The graph of the person's mutes and corrections."""
+        return NamedNode(f"{self.profile(user).value}/choices")
+
+    def choices_beside(self, partial_profile: NamedNode) -> NamedNode:
+        return NamedNode(f"{partial_profile.value.rsplit('/', 2)[0]}/choices")
+
+    def part(self, graph: NamedNode, key: str) -> NamedNode:
+        return NamedNode(f"{graph.value}/{digest(key)}")
+
     def interest(self, user: str, topic: str) -> NamedNode:
         return NamedNode(f"{self.profile(user).value}/interests/{digest(topic.removeprefix(self.base))}")
 

@@ -15,6 +15,17 @@ def is_known(snapshot: Snapshot, user: str) -> bool:
     return Quad(snapshot.names.person(user), SU.id, Literal(user), SU.registry) in snapshot.rdf
 
 
+def takes_part(snapshot: Snapshot, user: str) -> bool:
+    """Whether they are more than somebody whom others follow."""
+    person, registry = snapshot.names.person(user), SU.registry
+    patterns = [
+        (None, SU.owner, person, registry),
+        (person, SU.token, None, registry),
+        (None, SU.statedBy, person, snapshot.names.choices(user)),
+    ]
+    return any(True for pattern in patterns for _ in snapshot.rdf.quads_for_pattern(*pattern))
+
+
 def require(snapshot: Snapshot, user: str, source: str | None = None) -> None:
     """The message names other people, so it is not for callers who may not see them."""
     if not is_known(snapshot, user):

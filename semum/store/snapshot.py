@@ -65,6 +65,9 @@ class Snapshot:
     def knowledge_graphs(self) -> list[NamedNode]:
         return self.remember("knowledge graphs", lambda: self.subjects(RDF.type, SU.KnowledgeGraph, SU.registry))
 
+    def has_graph(self, graph: NamedNode) -> bool:
+        return self.rdf.contains_named_graph(graph)
+
     def subjects(self, predicate: NamedNode, value: Term | None, graph: NamedNode) -> list[Any]:
         return [quad.subject for quad in self.rdf.quads_for_pattern(None, predicate, value, graph)]
 
@@ -123,6 +126,10 @@ class Draft(Snapshot):
         for quad in list(quads):
             self.rdf.remove(quad)
             self.touch()
+
+    def drop(self, graph: NamedNode) -> None:
+        self.rdf.remove_graph(graph)
+        self.touch()
 
     def replace(self, graphs: Iterable[tuple[NamedNode, Iterable[Triple]]]) -> None:
         """Gives each graph these triples and no others, writing only the difference."""

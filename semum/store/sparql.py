@@ -57,6 +57,11 @@ def run(
     return _workers.run(partial(_answer, str(folder), snapshot.names.base, query, graphs, most_bytes), allowance)
 
 
+def retire_workers() -> None:
+    """They keep the snapshots open that they last read, deleted or not."""
+    _workers.stop_idle()
+
+
 def _answer(folder: str, base: str, query: Query, visible: frozenset[str] | None, most_bytes: int | None) -> Answer:
     refuse_service(query.text, base)
     dataset = _dataset(query, base, visible)

@@ -27,6 +27,7 @@ class Store:
         file = self.path / "semum.toml"
         self.settings = settings or (read_settings(file) if file.is_file() else Settings())
         self.rules = Rules([self.path / "queries", bundle.QUERIES], msgspec.structs.asdict(self.settings.model))
+        self.scrubs_in_background = False  # a server does, so its writes leave that to it
         self._setup = Setup(self.settings, self.rules)
         self._latest: Snapshot | None = None
         self._opening = Lock()
@@ -76,6 +77,10 @@ class Store:
                     self.layout.publish(folder)
             except OSError as error:
                 raise StoreError(f"Could not write to {self.path}, which stays as it was: {error}") from error
+
+    def forget(self) -> None:
+        """Drops what was decoded from derived files."""
+        self._setup.decoded.clear()
 
     def _open(self, folder: Path) -> pyoxigraph.Store:
         try:

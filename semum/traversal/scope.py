@@ -37,7 +37,7 @@ class Scope:
         self._secret = self._secret_relations() if not view.caller.admin and network.pulled.nnz else None
         self._sees_activities = user is not None and view.owns(user)
         if self._sees_activities:
-            self.closed[self._muted()] = True
+            self.closed[self._concepts("profile/muted")] = True
 
     @cached_property
     def model(self) -> Model:
@@ -70,6 +70,11 @@ class Scope:
         """That two people both sing tells nothing, unless singing is the person's own interest."""
         hubs: Mask = self.network.is_vague & (np.diff(self.network.relations.indptr) > self.settings.vague_hub_size)
         return hubs if self.user is None else hubs & ~self.direct
+
+    @cached_property
+    def unwanted(self) -> Mask:
+        """What falls under a muted concept. Only the person's own suggestions show that."""
+        return self.network.mask(self._concepts("traverse/unwanted") if self._sees_activities else [])
 
     @cached_property
     def detour(self) -> Numbers:
@@ -122,6 +127,6 @@ class Scope:
         number = self.network.number(concept)
         return number is not None and len(self.step(np.array([number]), backwards=True).ends) > 0
 
-    def _muted(self) -> list[int]:
-        rows = self.snapshot.select("profile/muted", user=[NamedNode(self.network.iris[self.me])])
+    def _concepts(self, rule: str) -> list[int]:
+        rows = self.snapshot.select(rule, user=[NamedNode(self.network.iris[self.me])])
         return [number for _, topic in rows if (number := self.network.number(topic.value)) is not None]

@@ -50,7 +50,7 @@ class Suggester:
 
     def __init__(self, scope: Scope, domain: Domain | None, ties: str, seed: int | None) -> None:
         self.scope, self.domain, self.ties, self.seed = scope, domain, ties, seed
-        self.wanted = concepts_in(scope, domain) & ~scope.direct
+        self.wanted = concepts_in(scope, domain) & ~scope.direct & ~scope.unwanted
 
     def detailed(self) -> Paths:
         scope, walk = self.scope, Walk(self.scope, [self.scope.me], follows=False)

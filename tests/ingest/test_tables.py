@@ -79,7 +79,7 @@ def test_the_header_tells_the_kind():
     assert read("item,label\n1,Emma", user="ada") == [Item("1", "Emma", line=2)]
     assert read("item,keyword\n1,tea") == [Item("1", keywords=("tea",), line=2)]
     assert read("item\n1", user="ada", source="shop") == [Activity("ada", "shop", "1", line=2)]
-    assert read("follows\nbo", user="ada") == [Follow("ada", "bo", "import", 2)]
+    assert read("follows\nbo", user="ada") == [Follow("ada", "bo", "import", line=2)]
     assert "--user" in only_fault("item,time\n1,2020-01-01").message
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from semum.profiles.index.acts import read_acts
 from semum.profiles.model import Model
-from semum.profiles.sparse import padded
 from semum.recommend.auto.blend import Blend
+from semum.recommend.eligibility import muted_items
 from semum.recommend.signals.arrays import Array, Lookup, carried, largest
 from semum.recommend.signals.base import Changes, Reading, Signal
 from semum.recommend.signals.content import Content, Vectors
@@ -122,8 +122,7 @@ class Panel:
         for number, user in enumerate(users):
             pairs = Pairs.of(model, [acts[user]])[:OWN_ITEMS]
             if user in muted:
-                topics = padded(index.catalogue.topics, len(self.keys), len(index.concepts))
-                pairs = pairs[topics[pairs.item][:, muted[user]].sum(axis=1) == 0]
+                pairs = pairs[~np.isin(pairs.item, muted_items(model, user))]
             lasting, latest, present = self.clock.views(pairs)
             yield Person(
                 model,

@@ -1,0 +1,171 @@
+"""A person's control over their own profile."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from semum import upkeep
+from semum.app.base import Base
+from semum.errors import NotFound, did_you_mean
+from semum.hypernetwork.stored import forget_histories
+from semum.ingest.batch import Batch, prepare
+from semum.ingest.records import Correction, Mute, ReadOptions, Record
+from semum.ingest.stated import node_of
+from semum.ingest.writing import write_batch
+from semum.knowledge.labels import labels
+from semum.linking.keys import fold, spelling
+from semum.profiles.sources import direct_interests
+from semum.rights import choices, export, interests, naming, removal
+from semum.rights.choices import Concept, LinkedWords, Meaning
+from semum.shards import running
+from semum.store import people, sparql
+from semum.store.backup import whole_file
+from semum.store.snapshot import Draft, Snapshot
+
+
+class Rights(Base):
+    """A `topic` is an IRI, a prefixed name or a label."""
+
+    _clean_from = ""
+
+    def mute(self, user: str, topic: str) -> list[Concept]:
+        """The topic then adds nothing and is not shown, and nothing that falls under it is recommended.
+
+        Returns what was muted: a label mutes all of the person's interests that bear it.
+        """
+        with self._changing(user) as draft:
+            label, is_local = (
+                labels(draft, naming.concepts_named(draft, user, topic), user),
+                draft.names.is_local_concept,
+            )
+            mutes = [Mute(user, iri, label[iri] if is_local(iri) else "") for iri in label]
+            if new := [mute for mute in mutes if not choices.mutes_of(draft, user, [mute.topic])]:
+                write_batch(draft, self._checked(draft, new))
+        return [Concept(*each) for each in label.items()]
+
+    def unmute(self, user: str, topic: str) -> None:
+        with self._changing(user) as draft:
+            listed = choices.muted(draft, user)
+            named = [each.topic for each in listed if fold(each.label) == fold(topic)]
+            if not (mutes := choices.mutes_of(draft, user, named or naming.concepts_meant(draft, user, topic))):
+                raise NotFound(f"{user!r} has not muted {topic!r}.{did_you_mean(topic, (m.label for m in listed))}")
+            choices.forget(draft, user, mutes)
+
+    def muted(self, user: str) -> list[Concept]:
+        with self._reading(user) as snapshot:
+            return choices.muted(snapshot, user)
+
+    def add_interest(self, user: str, topic: str, context: str = "", weight: float | None = None) -> list[Concept]:
+        """Declares an interest as of now, in the source "manual", and unmutes it. Returns what it was taken to be.
+
+        Any words will do. `context` is such as "rainy,friends". Adding it again in that context replaces it.
+        """
+        with self._changing(user) as draft:
+            activity = interests.declaration(draft, user, topic, context, weight)
+            batch = self._checked(draft, [activity])
+            batch.notes.restated[user, activity.source].add(activity.id)
+            write_batch(draft, batch)
+            meant = naming.concepts_meant(draft, user, topic)
+            choices.forget(draft, user, choices.mutes_of(draft, user, meant))
+            return [Concept(*each) for each in labels(draft, meant, user).items()]
+
+    def remove_interest(self, user: str, topic: str) -> bool:
+        """Takes back an interest that was added by hand. Returns whether other sources still give it."""
+        with self._changing(user) as draft:
+            topics = naming.concepts_named(draft, user, topic)
+            if not interests.remove_added(draft, user, topics):
+                raise NotFound(f"{user!r} did not add {topic!r} by hand. To be rid of it whatever its source, mute it.")
+        with self.store.read() as snapshot:
+            return not direct_interests(snapshot, user).isdisjoint(topics)
+
+    def linked_words(self, user: str, topic: str) -> list[LinkedWords]:
+        """The person's own words that were taken to mean a topic, most used first: what `correct_link` can correct."""
+        with self._reading(user) as snapshot:
+            return choices.linked_words(snapshot, user, naming.concepts_named(snapshot, user, topic))
+
+    def correct_link(self, user: str, words: str, topic: str | None = None) -> Meaning:
+        """Says for good what some words mean in the person's keywords and texts. None is nothing that is known."""
+        with self._changing(user) as draft:
+            correction = Correction(user, words.strip(), naming.correct_concept(draft, topic) if topic else "")
+            batch = self._checked(draft, [correction])
+            if not choices.has_words(draft, people.partial_profiles(draft, user).values(), words):
+                raise NotFound(f"No keyword or text of {user!r} has {words!r}. To be rid of an item's topic, mute it.")
+            write_batch(draft, batch)
+            return next(each for each in choices.corrections(draft, user) if each.words == correction.words)
+
+    def uncorrect_link(self, user: str, words: str) -> None:
+        """Leaves the words to the linker again."""
+        with self._changing(user) as draft:
+            corrected = [each.words for each in choices.corrections(draft, user)]
+            if spelling(words) not in map(spelling, corrected):
+                raise NotFound(f"{user!r} has not corrected {words!r}.{did_you_mean(words, corrected)}")
+            choices.forget(draft, user, [node_of(draft.names, Correction(user, words))])
+
+    def corrections(self, user: str) -> list[Meaning]:
+        with self._reading(user) as snapshot:
+            return choices.corrections(snapshot, user)
+
+    def export(self, user: str | None, file: str | os.PathLike[str] | BinaryIO) -> None:
+        """Writes everything about a person as TriG, or with `None` about everybody, and the catalogue."""
+        pieces = self.export_stream(user)
+        with (
+            whole_file(Path(file), self.store.path) if isinstance(file, str | os.PathLike) else nullcontext(file) as to
+        ):
+            to.writelines(pieces)
+
+    def export_stream(self, user: str | None) -> Iterator[bytes]:
+        """The export in pieces, all of one snapshot. Read them to the end or close them, as a scrub waits for that."""
+
+        def pieces() -> Iterator[bytes]:
+            with self._reading(user) as snapshot:
+                yield b""
+                yield from export.trig(snapshot, user)
+
+        next(started := pieces())  # so that an unknown person is an error before any output
+        return started
+
+    def withdraw(self, user: str, source: str, scrub: bool = True) -> None:
+        """Removes all that one source brought. Without `scrub` it is hidden, and stays in the files until `scrub`."""
+        with upkeep.writing(self.store, create=False) as draft:
+            people.require(draft, user, source)
+            upkeep.after_removal(draft, gone=removal.remove_source(draft, user, source), changed=[user])
+        if scrub:
+            self.scrub()
+
+    def erase(self, user: str, scrub: bool = True) -> None:
+        """Removes a person, and others' follows of them. `scrub` is as for `withdraw`."""
+        with upkeep.writing(self.store, create=False) as draft:
+            people.require(draft, user)
+            upkeep.after_removal(draft, gone=removal.remove_person(draft, user))
+        if scrub:
+            self.scrub()
+
+    def scrub(self) -> None:
+        """Clears withdrawn and erased data out of the files and this process's caches. Quick when nothing is owed."""
+        clean_from = upkeep.scrub(self.store)
+        if clean_from != self._clean_from:
+            self.store.forget()
+            forget_histories()
+            sparql.retire_workers()
+            self.store.layout.retire(before=clean_from)
+            self._clean_from = clean_from
+
+    @contextmanager
+    def _reading(self, user: str | None) -> Iterator[Snapshot]:
+        with self.store.read() as snapshot:
+            if user is not None:
+                people.require(snapshot, user)
+            yield snapshot
+
+    @contextmanager
+    def _changing(self, user: str) -> Iterator[Draft]:
+        with upkeep.writing(self.store, create=False) as draft:
+            people.require(draft, user)
+            yield draft
+            upkeep.update(draft, [user] if draft.changed else [])
+
+    def _checked(self, draft: Draft, records: Sequence[Record]) -> Batch:
+        with running(self.store, draft, None) as runner:
+            return prepare(runner, [records], ReadOptions())

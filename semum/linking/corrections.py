@@ -1,0 +1,46 @@
+"""A person's own word on what their words mean. It overrules the linker, whatever the knowledge."""
+
+import re
+from collections.abc import Iterable
+
+from pyoxigraph import NamedNode
+
+from semum.linking.keys import fold, spelling
+from semum.linking.linker import LOCAL, Link
+from semum.store.snapshot import Snapshot
+
+CORRECTED = "corrected"
+
+
+class Corrections:
+    def __init__(self, snapshot: Snapshot, choices: NamedNode) -> None:
+        self._names = snapshot.names
+        rows = snapshot.select("rights/corrections", choices=choices) if snapshot.has_graph(choices) else ()
+        self._meanings = {spelling(words.value): (words.value, topic and topic.value) for words, topic in rows}
+        self._mentions = {
+            key: re.compile(rf"(?<!\w){re.escape(key)}(?!\w)") for key, (_, topic) in self._meanings.items() if topic
+        }
+
+    def keyword(self, keyword: str, found: list[Link]) -> list[Link]:
+        """A keyword that means nothing known is a local concept."""
+        if not self._meanings or spelling(keyword) not in self._meanings:
+            return found
+        if topic := self._meanings[spelling(keyword)][1]:
+            return [Link(topic, keyword, 1.0, CORRECTED)]
+        return [Link(self._names.local_concept(fold(keyword)).value, keyword, 1.0, LOCAL)]
+
+    def text(self, text: str, found: list[Link]) -> list[Link]:
+        """Corrected words are linked even where the linker passes them over, unless they are part of a longer name."""
+        if not self._meanings:
+            return found
+        links = [link for link in found if spelling(link.surface) not in self._meanings]
+        return links + list(self._mentioned(fold(text), links))
+
+    def _mentioned(self, text: str, others: list[Link]) -> Iterable[Link]:
+        for key, mention in self._mentions.items():
+            if key in text:
+                rest, (words, topic) = text, self._meanings[key]
+                for name in filter(mention.search, (fold(link.surface) for link in others)):
+                    rest = rest.replace(name, " ")
+                if mention.search(rest):
+                    yield Link(topic, words, 1.0, CORRECTED)

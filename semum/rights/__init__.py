@@ -1,0 +1,1 @@
+"""A person's control over their own data: choices, export, withdrawal and erasure."""

@@ -1,0 +1,135 @@
+"""A person's mutes and corrections. They lie in a graph of their own, and hold whatever the knowledge."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from pyoxigraph import NamedNode, Quad
+
+from semum.knowledge.labels import labels
+from semum.linking.annotate import relink
+from semum.linking.corrections import Corrections
+from semum.linking.keys import fold, spelling
+from semum.linking.linker import Linker
+from semum.store import people
+from semum.store.snapshot import Draft, Snapshot
+from semum.store.vocabulary import RDF, SU
+
+
+@dataclass(frozen=True)
+class Concept:
+    topic: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a person said that some words mean. Without a topic: nothing that the knowledge has."""
+
+    words: str
+    topic: str | None
+    label: str | None
+
+
+@dataclass(frozen=True)
+class LinkedWords:
+    """Words in some of a person's `activities`, what they were taken to mean, and what else they could."""
+
+    words: str
+    topic: str
+    label: str
+    activities: int
+    alternatives: list[Concept]
+
+
+@dataclass(frozen=True)
+class StoredMute:
+    """`topics` are the concepts that it silences under today's knowledge."""
+
+    node: NamedNode
+    person: NamedNode
+    words: str
+    topics: list[str]
+
+
+def stored_mutes(snapshot: Snapshot, users: Iterable[str] | None) -> list[StoredMute]:
+    names, found = snapshot.names, []
+    rows = snapshot.select("rights/mutes", user=None if users is None else map(names.person, users))
+    for person, node, topic, given in rows:
+        words = given.value if given else ""
+        linked = meaning(snapshot, names.id_of(person.value), words) if words else []
+        linked += meaning(snapshot, names.id_of(person.value), words[1:]) if words[:1] == "#" and words[1:] else []
+        known = [each for each in linked if not names.is_local_concept(each)]
+        found.append(StoredMute(node, person, words, [*dict.fromkeys([*known, topic.value])]))
+    return found
+
+
+def meaning(snapshot: Snapshot, user: str, keyword: str) -> list[str]:
+    """The concepts that a keyword of this person is linked to."""
+    links = Corrections(snapshot, snapshot.names.choices(user)).keyword(keyword, Linker.of(snapshot).keyword(keyword))
+    return [merged(snapshot, link.topic) for link in links]
+
+
+def mutes_of(snapshot: Snapshot, user: str, topics: Collection[str]) -> list[NamedNode]:
+    return [mute.node for mute in stored_mutes(snapshot, [user]) if not set(topics).isdisjoint(mute.topics)]
+
+
+def apply_mutes(draft: Draft, users: Collection[str] | None = None) -> None:
+    """Derives su:muted, which the rules read, for some people or for all."""
+    subjects = [None] if users is None else map(draft.names.person, users)
+    old = {quad for each in subjects for quad in draft.rdf.quads_for_pattern(each, SU.muted, None, SU.registry)}
+    mutes = stored_mutes(draft, users)
+    new = {Quad(mute.person, SU.muted, NamedNode(topic), SU.registry) for mute in mutes for topic in mute.topics}
+    draft.remove(old - new)
+    draft.add(new - old)
+
+
+def apply_corrections(draft: Draft, users: Collection[str]) -> None:
+    if users:
+        relink(draft, [graph for user in users for graph in people.partial_profiles(draft, user).values()])
+
+
+def forget(draft: Draft, user: str, nodes: Iterable[NamedNode]) -> None:
+    """Takes back some of a person's mutes and corrections."""
+    graph, nodes = draft.names.choices(user), list(nodes)
+    corrects = any(Quad(node, RDF.type, SU.Correction, graph) in draft.rdf for node in nodes)
+    draft.remove(quad for node in nodes for quad in draft.rdf.quads_for_pattern(node, None, None, graph))
+    apply_corrections(draft, [user] if corrects else [])
+    apply_mutes(draft, [user])
+
+
+def has_words(snapshot: Snapshot, graphs: Iterable[NamedNode], words: str) -> bool:
+    """Whether they are in a keyword or text of some partial profiles, however they are spelled."""
+    key, patterns = spelling(words), ((None, name, None, graph) for graph in graphs for name in (SU.keyword, SU.text))
+    quads = (quad for pattern in patterns for quad in snapshot.rdf.quads_for_pattern(*pattern))
+    return any(key in fold(text.value) for _, _, text, _ in quads)
+
+
+def merged(snapshot: Snapshot, iri: str) -> str:
+    return next((concept.value for concept in snapshot.objects(NamedNode(iri), SU.mergedInto, SU.links)), iri)
+
+
+def muted(snapshot: Snapshot, user: str) -> list[Concept]:
+    words = {mute.topics[0]: mute.words for mute in stored_mutes(snapshot, [user])}
+    label = labels(snapshot, words, user)
+    label |= {topic: own for topic, own in words.items() if own and snapshot.names.is_local_concept(topic)}
+    return sorted((Concept(topic, label[topic]) for topic in words), key=lambda each: (each.label, each.topic))
+
+
+def corrections(snapshot: Snapshot, user: str) -> list[Meaning]:
+    rows = snapshot.select("rights/corrections", choices=snapshot.names.choices(user))
+    topics = {words.value: topic and merged(snapshot, topic.value) for words, topic in rows}
+    label = labels(snapshot, {*filter(None, topics.values())}, user)
+    return [Meaning(words, topic, label.get(topic)) for words, topic in topics.items()]
+
+
+def linked_words(snapshot: Snapshot, user: str, topics: list[str], alternatives: int = 4) -> list[LinkedWords]:
+    rows = snapshot.select("rights/links", person=snapshot.names.person(user), topic=map(NamedNode, topics))
+    linker, found = Linker.of(snapshot, alternatives=alternatives), []
+    for words, topic, count in rows:
+        links = linker.keyword(spelling(words.value))
+        senses = [iri for link in links for iri in (link.topic, *dict(link.alternatives)) if iri != topic.value]
+        others = [iri for iri in senses if not snapshot.names.is_local_concept(iri)]
+        label = labels(snapshot, [topic.value, *others], user)
+        concepts = [Concept(iri, label[iri]) for iri in others]
+        found.append(LinkedWords(words.value, topic.value, label[topic.value], int(count.value), concepts))
+    return found

@@ -1,0 +1,67 @@
+"""The concepts that a person means by an IRI, a prefixed name or a label. Others' private words are never found."""
+
+from itertools import chain
+
+from pyoxigraph import NamedNode
+
+from semum.access.rule import Caller, View
+from semum.errors import BadOption, NotFound, did_you_mean
+from semum.knowledge.labels import labels
+from semum.linking.keys import fold
+from semum.linking.linker import Linker
+from semum.profiles.model import Model
+from semum.profiles.sources import direct_interests
+from semum.profiles.strategy import Plan, Strategy
+from semum.rights.choices import meaning, merged, muted
+from semum.store.names import is_iri
+from semum.store.snapshot import Snapshot
+from semum.store.vocabulary import expand
+
+
+def as_iri(topic: str) -> str | None:
+    """None for words, even for such as "Mission:Impossible"."""
+    iri = expand(topic := topic.strip())
+    if not topic:
+        raise BadOption("The topic is empty. Give a label, or an IRI such as dbr:Jazz.")
+    return iri if is_iri(iri) and (iri != topic or "://" in iri or iri.startswith("urn:")) else None
+
+
+def concepts_named(snapshot: Snapshot, user: str, topic: str) -> list[str]:
+    """A label means all of the person's interests that bear it, such as a genre and its category, or else what the
+    linker takes it for."""
+    own = _own_concepts(snapshot, user)
+    if iri := as_iri(topic):
+        found, hint = [merged(snapshot, iri)], ""
+    else:
+        label = labels(snapshot, own, user)
+        found = [iri for iri in sorted(own) if fold(label[iri]) == fold(topic)]
+        found = found or meaning(snapshot, user, topic)
+        hint = "" if found[0] in own else did_you_mean(topic, label.values())
+    if not all(each in own or _is_known(snapshot, user, each) for each in found):
+        raise NotFound(f"No concept is called {topic!r}.{hint or ' Try another name, or an IRI such as dbr:Jazz.'}")
+    return found
+
+
+def concepts_meant(snapshot: Snapshot, user: str, topic: str) -> list[str]:
+    """The topics of an activity in which the person gives this IRI, or these words as a keyword."""
+    iri = as_iri(topic)
+    return [merged(snapshot, iri)] if iri else meaning(snapshot, user, topic)
+
+
+def correct_concept(snapshot: Snapshot, topic: str) -> str:
+    """Any IRI, or the one concept of the knowledge that a label stands for."""
+    found = [iri] if (iri := as_iri(topic)) else [link.topic for link in Linker.of(snapshot).keyword(topic)]
+    if len(found) > 1 or snapshot.names.is_local_concept(found[0]):
+        raise NotFound(f"No concept is called {topic!r}. Try another name, or an IRI such as dbr:Jazz.")
+    return found[0]
+
+
+def _own_concepts(snapshot: Snapshot, user: str) -> set[str]:
+    model = Model(Plan(snapshot, Strategy()))
+    interests = (model.index.concepts[number] for number in model.profiles([user]).indices.tolist())
+    return {*interests, *direct_interests(snapshot, user), *(each.topic for each in muted(snapshot, user))}
+
+
+def _is_known(snapshot: Snapshot, user: str, iri: str) -> bool:
+    view, node = View(snapshot, Caller(user)), NamedNode(iri)
+    return any(True for _ in chain(view.quads(node), view.quads(None, node)))
