@@ -1,6 +1,7 @@
 """Tailoring and re-ranking for one person, beside a plain-Python pairwise version: python -m benchmarks.search
 
-SemUM clusters a person's sessions when they change, not for each query, so both costs are shown.
+The pairwise version clusters the sessions anew for each query. Only the row that does so too compares like with like.
+The others show what it is worth that SemUM clusters when the sessions change, and keeps the result.
 """
 
 import statistics
@@ -8,6 +9,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from timeit import timeit
 
 from benchmarks import pairwise, search_log
 from semum import Semum
@@ -15,13 +17,12 @@ from semum.hypernetwork.history import History
 from semum.hypernetwork.reranking import Request, rerank
 from semum.hypernetwork.stored import sessions_of
 
-SIZES, PEOPLE, QUERIES = (50, 150, 500), 5, 10
+SIZES, PEOPLE, QUERIES, REPEATS = (50, 150, 500), 5, 10, 5
+PAIRWISE = "pairwise, clustering for each query"
 
 
-def milliseconds(call):
-    start = time.process_time()
-    call()
-    return (time.process_time() - start) * 1000
+def milliseconds(call, repeats=REPEATS):
+    return timeit(call, timer=time.process_time, number=repeats) * 1000 / repeats
 
 
 def timings(semum, user, asked):
@@ -34,20 +35,21 @@ def timings(semum, user, asked):
     def from_scratch(request):
         return rerank(History(sessions, settings), request, "thesis")
 
-    yield "Semum.rerank, first call (reads the store)", milliseconds(partial(semum.rerank, user, "0", ["0"]))
+    yield "Semum.rerank, first call (reads the store)", milliseconds(partial(semum.rerank, user, "0", ["0"]), 1)
     for search in (later.actions[0] for later in asked):
         request = Request(frozenset(search.terms), search.results)
         plain = partial(pairwise.rerank, sessions, request.terms, request.results, settings)
         assert plain() == [each.result for each in from_scratch(request)]
         listed = [result._asdict() for result in search.results]
-        yield "plain Python, pairwise", milliseconds(plain)
-        yield "cluster, tailor and re-rank", milliseconds(partial(from_scratch, request))
-        yield "tailor and re-rank, thesis", milliseconds(partial(rerank, history, request, "thesis"))
-        yield "tailor and re-rank, auto", milliseconds(partial(rerank, history, request, "auto"))
-        yield "Semum.rerank, auto", milliseconds(partial(semum.rerank, user, search.text, listed))
+        yield PAIRWISE, milliseconds(plain)
+        yield "SemUM, clustering for each query", milliseconds(partial(from_scratch, request))
+        for method in "thesis", "auto":
+            yield f"clusters kept, {method}", milliseconds(partial(rerank, history, request, method))
+            facade = partial(semum.rerank, user, search.text, listed, method)
+            yield f"clusters kept, {method}, by Semum.rerank", milliseconds(facade)
     semum.import_data(asked[:1])
     semum.people()  # opens the new snapshot
-    yield "Semum.rerank, after a new session", milliseconds(partial(semum.rerank, user, "0", ["0"]))
+    yield "Semum.rerank, after a new session", milliseconds(partial(semum.rerank, user, "0", ["0"]), 1)
 
 
 def main():
@@ -65,7 +67,7 @@ def main():
                     measured.setdefault(what, []).append(time_taken)
         medians = {what: statistics.median(times) for what, times in measured.items()}
         for what, median in medians.items():
-            print(f"{size:>8}  {what:<44}{median:>9.3f}{medians['plain Python, pairwise'] / median:>12.2f}")
+            print(f"{size:>8}  {what:<44}{median:>9.3f}{medians[PAIRWISE] / median:>12.2f}")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from semum.errors import BadOption
 from semum.hypernetwork.reranking import Interest
 from semum.hypernetwork.tailoring import Hypernetwork
 from semum.ingest.sessions import terms_of
+from semum.knowledge.domains import domain_named, domains_of
 from semum.knowledge.labels import labels
 from semum.linking.linker import Link, Linker
 from semum.profiles.model import Model
@@ -35,6 +37,7 @@ class Interests:
         clusters = (
             self._covering({concept} for concept in linked)
             or self._covering({concept} for concept in self._named(query))
+            or self._covering({concept} for concept in self._in_domain(query))
             or self._covering(map(self._simplex, linked), nearest=True)
         )
         sums = defaultdict[int, float](float)
@@ -53,6 +56,15 @@ class Interests:
         numbers = {concepts[number]: number for number in set[int]().union(*self.simplices.values())}
         named = labels(self.model.snapshot, numbers, self.user)
         return [numbers[iri] for iri, label in named.items() if words and words <= set(terms_of(label))]
+
+    def _in_domain(self, query: str) -> list[int]:
+        """The direct interests in the domain that the query names, such as "music"."""
+        try:
+            domain = domain_named(self.model.snapshot, query)
+        except BadOption:
+            return []
+        numbers = {self.model.index.concepts[number]: number for number in self.simplices}
+        return [numbers[iri] for iri, own in domains_of(self.model.snapshot, numbers).items() if domain in own]
 
     def _simplex(self, concept: int) -> set[int]:
         return {concept, *row(self._hops, concept)[0].tolist()}

@@ -15,6 +15,8 @@ from semum.ingest.sessions import Search, Session
 from semum.ingest.tables.source import Unreadable
 from semum.settings import SearchSettings
 
+_UNDER_WAY = "under way"  # the two files may use one id for different sessions
+
 
 def rerank_log(history: Input, test: Input, method: str, settings: SearchSettings) -> Iterator[tuple[str, str]]:
     """(SessionID, URLID) in the new order, for each T query in the order of `test`.
@@ -37,9 +39,9 @@ def rerank_log(history: Input, test: Input, method: str, settings: SearchSetting
             session = _parsed(block, test)
             for index, action in enumerate(session.actions):
                 if isinstance(action, Search) and action.withheld:
-                    earlier = [other for other in past(session.user) if other.id != session.id]
-                    known = History([*earlier, session.before(index)], settings)
-                    for ranked in rerank(known, Request(frozenset(action.terms), action.results, session.id), method):
+                    earlier = [other for other in past(session.user) if other.order() != session.order()]
+                    known = History([*earlier, session.before(index)._replace(id=_UNDER_WAY)], settings)
+                    for ranked in rerank(known, Request(frozenset(action.terms), action.results, _UNDER_WAY), method):
                         yield session.id, ranked.result.url
 
 

@@ -118,6 +118,14 @@ def test_whole_logs_use_each_persons_history_and_the_session_so_far():
     assert " ".join(map(":".join, rows)) == "4:11 4:10 4:12 5:12 5:10 5:11 6:12 6:10 6:11"
 
 
+@pytest.mark.parametrize("method", ["thesis", "auto"])
+@pytest.mark.parametrize(("day", "first"), [(1, "12"), (2, "10")], ids=["another session", "the tested one"])
+def test_whole_logs_know_a_session_by_its_id_and_day(method, day, first):
+    history = f"1 M {day} 70\n1 0 Q 0 9 5 10,1 11,2 12,3\n1 5 C 0 12\n"
+    test = "1 M 2 70\n1 0 T 0 9 5 10,1 11,2 12,3\n"
+    assert next(rerank_log(file(history), file(test), method, SETTINGS)) == ("1", first)
+
+
 def test_whole_logs_take_no_more_memory_for_more_people():
     def peak(people):
         log = synthetic(people, 3).encode()

@@ -160,6 +160,15 @@ def test_interests_are_tailored_to_a_topic(semum, file):
     assert tailored("tax") == {}
 
 
+def test_interests_are_tailored_to_a_domain_that_no_label_names(semum, file):
+    dbo, rows = "http://dbpedia.org/ontology/", "user,topic\nada,dbr:Homogenic\nada,dbr:Sushi\n"
+    kinds = {"Homogenic": "Album", "Sushi": "Food"}
+    facts = "".join(f"<http://dbpedia.org/resource/{name}> a <{dbo}{kind}> ." for name, kind in kinds.items())
+    semum.load_knowledge(file("kinds.ttl", facts))
+    semum.import_data(file("ada.csv", rows))
+    assert [each.label for each in semum.tailor("ada", "Music").interests] == ["Homogenic"]
+
+
 def test_titles_count_without_any_search_history(demo):
     results = [{"url": "a", "title": "Ten tax tips"}, {"url": "b", "title": "An interview with Alfred Hitchcock"}]
     first, second = demo.rerank("grace", "interviews", results)
