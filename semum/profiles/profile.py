@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from semum.knowledge.domains import domain_named, domains_of
 from semum.knowledge.labels import labels
+from semum.profiles.index.holdings import check_decayed
 from semum.profiles.model import Model
 from semum.profiles.sparse import stacked
 from semum.profiles.strategy import Plan
@@ -81,6 +82,7 @@ def _by_index(plan: Plan, user: str, limit: int, part: csr_array | None) -> Weig
 def _by_sparql(plan: Plan, user: str, limit: int, domain: str | None) -> Weights:
     rows = plan.snapshot.run(profile_rule(plan, user, domain))
     weights = [(topic.value, float(weight.value)) for topic, weight in rows]
-    topics = plan.snapshot.run(plan.rule("profile/frequency", user))
+    topics = list(plan.snapshot.run(plan.rule("profile/frequency", user)))
+    check_decayed(user, (float(row["frequency"].value) for row in topics))
     direct = {row["topic"].value for row in topics if float(row["first"].value) < plan.at}
     return weights[: limit or None], len(weights), direct

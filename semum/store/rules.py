@@ -22,7 +22,7 @@ from pyoxigraph import Literal, NamedNode
 
 from semum.errors import BadOption, did_you_mean
 from semum.store.names import digest
-from semum.store.vocabulary import MATH, time_literal
+from semum.store.vocabulary import MATH, PREFIXES, time_literal
 
 _PROLOGUE = re.compile(r"(?:\s+|#.*|PREFIX\s+[\w.-]*:\s*<[^>]*>)*", re.IGNORECASE)
 _PREFIX = re.compile(r"^\s*PREFIX\s+([\w.-]*):\s*<([^>]*)>", re.IGNORECASE | re.MULTILINE)
@@ -127,9 +127,10 @@ class Rules:
         return digest(repr([(name, self._file(name)) for name in names]))
 
     def compose(self, rule: Rule) -> str:
-        """The whole query, ready to run."""
+        """The whole query, ready to run. A user's file need not declare the usual prefixes."""
         prefixes: dict[str, str] = {}
         query = self._fill(rule, self._constants, prefixes, whole=True)
+        prefixes = {prefix: iri for prefix, iri in PREFIXES.items() if f"{prefix}:" in query} | prefixes
         return "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in sorted(prefixes.items())) + query
 
     def _file(self, name: str) -> _File:

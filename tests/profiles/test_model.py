@@ -118,8 +118,7 @@ def test_users_add_their_own_rules(knowing, file):
     knowing.import_data([did("Vertigo", 10), did("Jazz", 20)])
     file("store/queries/decay/halving.rq", "PREFIX m: <http://www.w3.org/2005/xpath-functions/math#>\n"
          "SELECT ?factor { BIND(?age / 10 AS ?weight) BIND(m:pow(0.5, ?weight) AS ?factor) }")  # fmt: skip
-    file("store/queries/extend/director.rq", "SELECT * { ?topic <http://dbpedia.org/ontology/director> ?related "
-         "BIND(0.8e0 AS ?discount) }")  # fmt: skip
+    file("store/queries/extend/director.rq", "SELECT * { ?topic dbo:director ?related BIND(0.8e0 AS ?discount) }")
     file("store/queries/decay/broken.rq", "SELECT ?factor { BIND(?aeg AS ?factor) }")
     file("store/queries/decay/garbled.rq", "SELECT ?factor { BIND( }")
     semum = Semum(knowing.store.path)
@@ -127,8 +126,8 @@ def test_users_add_their_own_rules(knowing, file):
         assert weights(semum, decay="halving", extend="director", engine=engine) == shares(
             Vertigo=0.5, Hitchcock=0.4, Jazz=0.25
         )
-    with pytest.raises(BadOption, match=r"\?factor of 0 or more"):
-        weights(semum, decay="broken")
+        with pytest.raises(BadOption, match=r"\?factor of 0 or more"):
+            weights(semum, decay="broken", engine=engine)
     with pytest.raises(BadOption, match=r"decay/garbled\.rq"):
         weights(semum, decay="garbled")
     with pytest.raises(BadOption, match="Did you mean 'halving'"):

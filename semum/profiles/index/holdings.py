@@ -56,11 +56,15 @@ def read_holdings(plan: Plan, users: Sequence[str], number: Callable[[str], Any]
             (number(topic.value), float(first.value), float(dated.value), float(frequency.value), int(count.value))
             for _, topic, frequency, first, _, dated, count in rows
         ]
-        if not all(0 <= frequency < math.inf for _, _, _, frequency, _ in entries):
-            raise BadOption(f"The decay must give every activity a ?factor of 0 or more, but did not for {user!r}.")
+        check_decayed(user, (frequency for _, _, _, frequency, _ in entries))
         until = min(plan.at + MAX_LAG, *(float(row[4].value) for row in rows))
         holdings[user] = Holding(np.array(sorted(entries), _ENTRY).tobytes(), plan.at, until)
     return holdings
+
+
+def check_decayed(user: str, frequencies: Iterable[float]) -> None:
+    if not all(0 <= frequency < math.inf for frequency in frequencies):
+        raise BadOption(f"The decay must give every activity a ?factor of 0 or more, but did not for {user!r}.")
 
 
 def _rows_by_person(plan: Plan, users: Sequence[str]) -> Iterator[tuple[str, list[Any]]]:
