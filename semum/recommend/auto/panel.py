@@ -46,9 +46,9 @@ class Opinion:
         best = [largest(lead * eligible, SHORTLIST) for reading in self.readings for lead in reading.leads]
         return np.unique(np.concatenate(best))
 
-    def supported(self) -> Array:
+    def supports(self, items: Array) -> Array:
         """Whether any signal speaks for each item."""
-        return np.array(np.any([lead > 0 for reading in self.readings for lead in reading.leads], axis=0))
+        return np.array(np.any([lead[items] > 0 for reading in self.readings for lead in reading.leads], axis=0))
 
     def measures(self, items: Array) -> Array:
         """A row for each item."""

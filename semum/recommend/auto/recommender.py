@@ -59,7 +59,8 @@ def _ranked(opinion: Opinion, blend: Blend, eligible: Array, limit: int) -> tupl
     shortlist = opinion.measures(items)
     parts = blend.parts(shortlist, shortlist)
     if not 0 < limit <= len(items):
-        others = np.setdiff1d(np.flatnonzero(opinion.supported() & eligible), items)
+        others = np.setdiff1d(np.flatnonzero(eligible), items)
+        others = others[opinion.supports(others)]
         items, parts = np.append(items, others), np.vstack([parts, blend.parts(opinion.measures(others), shortlist)])
     scores = parts.sum(axis=1, dtype=float)
     order = np.lexsort((-scores, np.arange(len(items)) >= len(shortlist)))[: limit or None]
@@ -68,16 +69,21 @@ def _ranked(opinion: Opinion, blend: Blend, eligible: Array, limit: int) -> tupl
 
 
 def _reasons(panel: Panel, opinion: Opinion, items: Array, parts: Array) -> list[list[Reason]]:
-    """For each item, the reasons of the signals that added most to its score."""
+    """For each item, the reasons of the signals that speak for it and added most. Failing those, of any that speak."""
+    signals = list(zip((signal.name for signal in panel.signals), opinion.readings, strict=True))
     names = np.array([signal.name for signal in panel.signals for _ in signal.weights])
-    gains = {name: np.maximum(parts[:, names == name].sum(axis=1), 0) for name in dict.fromkeys(names.tolist())}
+    gains = {name: np.maximum(parts[:, names == name].sum(axis=1), 0) for name, _ in signals}
     total = sum(gains.values()) + 1e-30
+    speaks = {name: Opinion([each for own, each in signals if own == name]).supports(items) for name in gains}
     found: list[dict[str, list[Reason]]] = [defaultdict(list) for _ in items]
-    for signal, reading in zip(panel.signals, opinion.readings, strict=True):
-        shares = gains[signal.name] / total
-        ranks = [rank for rank, own in enumerate(found) if shares[rank] >= LEAST_SHARE and not own[signal.name]]
-        for rank, reasons in zip(ranks, reading.explain(items[ranks]) if ranks else [], strict=True):
-            found[rank][signal.name] = [replace(each, share=each.share * float(shares[rank])) for each in reasons]
+    for least_share in LEAST_SHARE, 0:
+        unexplained = np.array([not any(own.values()) for own in found])
+        for name, reading in signals:
+            shares = gains[name] / total
+            asked = np.flatnonzero(unexplained & speaks[name] & (shares >= least_share))
+            ranks = [rank for rank in asked if not found[rank][name]]
+            for rank, reasons in zip(ranks, reading.explain(items[ranks]) if ranks else [], strict=True):
+                found[rank][name] = [replace(each, share=each.share * float(shares[rank])) for each in reasons]
     return [_weightiest(chain.from_iterable(own.values())) for own in found]
 
 

@@ -59,8 +59,6 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 def largest(values: Array, count: int) -> Array:
     """The positions of the largest positive values. Of equal ones, the first."""
-    positive = np.flatnonzero(values > 0)
-    if len(positive) > count:
-        kept = values[positive]
-        positive = positive[kept >= np.partition(kept, -count)[-count]]
-    return positive[np.argsort(-values[positive], kind="stable")[:count]]
+    cut = np.partition(values, -count)[-count] if len(values) > count else 0
+    best = np.flatnonzero(values >= cut if cut > 0 else values > 0)
+    return best[np.argsort(-values[best], kind="stable")[:count]]

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from semum.profiles.sparse import padded
+from semum.profiles.sparse import padded, row
 from semum.recommend.results import Reason
-from semum.recommend.signals.arrays import Array, Lookup, carried, inverse, lengths, unit, unit_rows
+from semum.recommend.signals.arrays import Array, Lookup, carried, inverse, largest, lengths, unit, unit_rows
 from semum.recommend.signals.base import Changes, Reading
 from semum.recommend.signals.history import History, Person
 from semum.recommend.signals.terms import KINDS, concept_terms
@@ -23,6 +24,7 @@ PHRASES = {
 PEERS_AT_ONCE = 128
 COMMON_FROM = 6  # items with a term, from which a dense product is the quicker
 LEAST_SPREAD = 0.003
+DECLARED = 200
 BACKGROUND = 300  # how much of everybody's terms a person's own are diluted with
 
 
@@ -40,10 +42,14 @@ class Vectors:
         rarity = (1 + np.log((1 + bags.shape[0]) / (1 + counts))).astype(np.float32)
         return cls(terms, rarity, csr_array((0, len(terms)), dtype=np.float32)).extended(bags)
 
+    @cached_property
+    def columns(self) -> Lookup:
+        return Lookup(self.terms)
+
     def extended(self, bags: csr_array) -> "Vectors":
         """With more rows. A term not seen before is as rare as any."""
         used, columns = np.unique(bags.indices, return_inverse=True)
-        numbers = Lookup(self.terms).find(used)
+        numbers = self.columns.find(used)
         terms = np.concatenate([self.terms, used[numbers < 0]])
         numbers[numbers < 0] = np.arange(len(self.terms), len(terms))
         rarity = np.pad(self.rarity, (0, len(terms) - len(self.terms)), constant_values=self.rarity.max(initial=1))
@@ -81,7 +87,7 @@ class Content:
 
     @property
     def weights(self) -> Mapping[str, float]:
-        weights = {"cosine": 0.05, "lift": 0.1, "lead": 0.0, "latest": 0.03, "odds": 0.05, "share": 0.05, "size": 0.0}
+        weights = {"cosine": 0, "lift": 0.2, "lead": 0.1, "latest": 0.03, "odds": 0.05, "share": 0.1, "size": 0}
         return weights | ({"declared": 0.1} if self.kind == "tags" else {})
 
     def moved(self, changes: Changes) -> Self:
@@ -114,10 +120,8 @@ class Content:
 
         def measure(items: Array) -> list[Array]:
             some = rows[items]
-            terms, owners = some.indices, np.repeat(np.arange(len(items)), np.diff(some.indptr))
-
-            def summed(values: Array | float) -> Array:
-                return np.bincount(owners, some.data * values, len(items))
+            terms = some.indices.astype(np.intp)
+            by_entry = csr_array((some.data, np.arange(some.nnz, dtype=np.int32), some.indptr), (len(items), some.nnz))
 
             expected = BACKGROUND * (self.totals[0][terms] / (self.totals[0].sum() + 1) + 1e-7)
             measures = [
@@ -125,9 +129,9 @@ class Content:
                 lifts[items],
                 cosines[items] / (np.maximum(most[items], cosines[items]) + LEAST_SPREAD),
                 some @ unit(latest),
-                summed(np.log1p(lasting[terms] / expected)),
-                summed(present[terms] / (self.totals[1][terms] + 0.5)) / np.sqrt(1 + person.present.sum()),
-                summed(np.log1p(lasting.sum() / BACKGROUND)),
+                by_entry @ np.log1p(lasting[terms] / expected),
+                by_entry @ (present[terms] / (self.totals[1][terms] + 0.5)) / np.sqrt(1 + person.present.sum()),
+                by_entry @ np.full(some.nnz, np.log1p(lasting.sum() / BACKGROUND)),
             ]
             return [*measures, some @ self._declared(person)] if self.kind == "tags" else measures
 
@@ -143,10 +147,12 @@ class Content:
         return Reading([cosines, lifts], measure, explain)
 
     def _declared(self, person: Person) -> Array:
-        """The person's direct interests, as a vector of terms."""
-        columns = Lookup(self.vectors.terms).find(concept_terms(person.model, person.frequencies.indices.tolist()))
+        """The person's heaviest direct interests, as a vector of terms."""
+        topics, frequencies = row(person.frequencies, 0)
+        heaviest = largest(frequencies, DECLARED)
+        columns = self.vectors.columns.find(concept_terms(person.model, topics[heaviest].tolist()))
         vector = np.zeros(len(self.vectors.terms) + 1, np.float32)
-        vector[columns] = np.sqrt(person.frequencies.data)
+        vector[columns] = np.sqrt(frequencies[heaviest])
         return unit(vector[:-1] * self.vectors.rarity)
 
 

@@ -34,7 +34,7 @@ class Follows:
     """
 
     name: ClassVar[str] = "people"
-    weights: ClassVar[Mapping[str, float]] = {"followed": 0.3, "circles": 0.1}
+    weights: ClassVar[Mapping[str, float]] = {"followed": 0.2, "circles": 0.1}
 
     members: Array
     circles: csr_array

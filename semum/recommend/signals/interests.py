@@ -13,7 +13,7 @@ from semum.recommend.vectors import ItemVectors
 @dataclass
 class Interests:
     name: ClassVar[str] = "interests"
-    weights: ClassVar[Mapping[str, float]] = {"cosine": 1.0}
+    weights: ClassVar[Mapping[str, float]] = {"cosine": 0.4}
 
     def moved(self, changes: Changes) -> Self:
         return self

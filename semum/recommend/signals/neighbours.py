@@ -30,7 +30,7 @@ class Neighbours:
         "present ridge": 0.1,
         "latest ridge": 0.05,
         "nearest": 0.1,
-        "present nearest": 0.05,
+        "present nearest": 0.1,
         "niche": 0.05,
     }
 

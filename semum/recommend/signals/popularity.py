@@ -25,8 +25,8 @@ class Popularity:
 
     name: ClassVar[str] = "popularity"
     weights: ClassVar[Mapping[str, float]] = {
-        **{f"span {span}": 0.04 for span in SPANS},
-        **{"rate": 0.05, "idle": 0.0, "age": 0.0, "known": 0.0},
+        **{f"span {span}": 0.05 for span in SPANS},
+        **{"rate": 0.2, "idle": 0.0, "age": 0.0, "known": 0.0},
     }
 
     counts: Array
