@@ -35,7 +35,7 @@ def fits(monkeypatch):
 
 @pytest.fixture(scope="module")
 def readers(tmp_path_factory):
-    """People who keep to one site each, and never take a topic twice: what fixed weights get wrong."""
+    """People who keep to one site each."""
     rng, sites, topics = random.Random(0), range(4), range(20)
     items = [Item(f"https://s{site}.example/{topic}", topics=(f"dbr:T{topic}",)) for site in sites for topic in topics]
     acts = [
@@ -44,7 +44,7 @@ def readers(tmp_path_factory):
         for topic in rng.sample(topics, 10)
     ]
     semum = Semum(
-        tmp_path_factory.mktemp("readers") / "store", Settings(recommend=Recommend(examples=120, learn_from=200))
+        tmp_path_factory.mktemp("readers") / "store", Settings(recommend=Recommend(examples=60, learn_from=200))
     )
     semum.import_data(items, acts)
     return semum
@@ -62,14 +62,24 @@ def trained(readers, tmp_path):
     return Semum(shutil.copytree(readers.store.path, tmp_path / "copy"), readers.store.settings)
 
 
-def test_it_learns_what_people_go_by_unless_it_may_not(untrained, fits):
-    def on_own_site(**options):
-        rankings = [(person % 4, ids(untrained, f"p{person}", limit=5, **options)) for person in range(8)]
-        return sum(item.startswith(f"https://s{site}.") for site, items in rankings for item in items) / 40
+def test_it_learns_that_people_seek_change_unless_it_may_not(tmp_path, fits):
+    rng, semum = random.Random(0), Semum(tmp_path, Settings(recommend=Recommend(examples=100, learn_from=100)))
+    visits = {f"p{person}": rng.sample(range(16), 8) for person in range(30)}
+    items = [Item(f"https://s{site}.example/{page}") for site in range(16) for page in range(3)]
+    acts = [
+        act(user, f"https://s{site}.example/{rng.randrange(3)}", rng.uniform(0, 100))
+        for user, sites in visits.items()
+        for site in sites
+    ]
+    semum.import_data(items, acts)
 
-    assert on_own_site(train=False) < 0.8
+    def share_of_new_sites(**options):
+        ranked = [(user, item) for user in list(visits)[:8] for item in ids(semum, user, limit=5, **options)]
+        return sum(all(f"//s{site}." not in item for site in visits[user]) for user, item in ranked) / len(ranked)
+
+    assert share_of_new_sites(train=False) < 0.3
     assert fits == [False]
-    assert on_own_site() == on_own_site(train=False) == 1
+    assert share_of_new_sites() == share_of_new_sites(train=False) > 0.9
     assert fits == [False, True]
 
 
@@ -188,12 +198,12 @@ def test_a_source_limits_the_items_that_count(semum):
     assert ids(semum) == ["d"]
 
 
-def test_a_stranger_gets_popular_items_and_is_told_so(demo_copy, cli):
-    result = cli(demo_copy, "recommend", "nobody", "--format", "json")
+def test_a_stranger_gets_popular_items_and_is_told_so(demo, cli):
+    result = cli(demo, "recommend", "nobody", "--format", "json")
     assert "no person 'nobody'" in result.stderr
     assert "nothing is known about this person" in result.stdout
     with pytest.raises(NotFound):
-        demo_copy.recommend("nobody", strangers=False)
+        demo.recommend("nobody", strangers=False)
 
 
 @pytest.mark.parametrize("options", [{}, {"strategy": "cosine"}, {"strategy": "cosine", "engine": "sparql"}])
