@@ -47,7 +47,7 @@ def run_server(semum: Semum, listener: socket, public: bool = False) -> None:
 
     app, url = create_app(semum, public), local_url(listener)
     service, server = app.extensions["semum"], make_server(app, listener)
-    base = urlsplit(service.base)
+    base = urlsplit(service.open())
     if base.hostname == "localhost" and not service.base.startswith(url):
         say(f"The store's IRIs start with {service.base}. To follow them here, run `semum init --base {url}`.")
     token = service.first_admin_token()

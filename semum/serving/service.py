@@ -30,12 +30,10 @@ REFRESH_AFTER = timedelta(hours=23)  # checked hourly, so no stored profile gets
 
 
 class Service:
-    """Starts no thread and no process before it is used, so a WSGI server may fork after making it."""
+    """Opens and starts nothing before it is used, so a WSGI server may fork after making it."""
 
     def __init__(self, semum: Semum, public: bool = False, admin_token: str | None = None) -> None:
         """An `admin_token`, or else SEMUM_TOKEN, replaces the admin's stored tokens."""
-        if not semum.store.exists:
-            semum.init()
         self.semum = semum
         semum.store.scrubs_in_background = True
         self.settings = settings = semum.store.settings.server
@@ -61,6 +59,10 @@ class Service:
         busy = "Too many queries are running (server.query_workers). Try again shortly."
         self._turns = Turns(settings.query_workers, busy)
         self._own_turns: dict[str | None, Turns] = defaultdict(partial(Turns, (settings.query_workers + 1) // 2, busy))
+
+    def open(self) -> str:
+        """Makes the store if there is none, and returns its base."""
+        return self.base if self.semum.store.exists else self.semum.init()
 
     @property
     def base(self) -> str:

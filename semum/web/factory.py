@@ -22,7 +22,7 @@ def create_app(
     app.url_map.converters["default"] = Segment
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.wsgi_app = Paths(app.wsgi_app, lambda: service.base)  # type: ignore[method-assign]
+    app.wsgi_app = Paths(app.wsgi_app, service.open)  # type: ignore[method-assign]
     app.before_request(service.chores.start)
     app.after_request(guard.add_headers)
     app.register_error_handler(Exception, problems.respond)

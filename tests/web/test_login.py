@@ -56,6 +56,7 @@ def test_tokens_are_stored_hashed_listed_and_revoked(store, cli, client_of):
 def test_the_first_admin_token_is_made_once_and_gives_way_to_the_environment(semum, monkeypatch):
     monkeypatch.setenv("SEMUM_TOKEN", "")
     service = create_app(semum).extensions["semum"]
+    service.open()
     first = service.first_admin_token()
     assert service.identify(first).admin
     assert service.identify("") is None

@@ -115,3 +115,9 @@ def test_a_first_start_makes_the_store_and_prints_a_login_url(serving, tmp_path)
         assert send(server, "GET", login)[0] == 303
         assert Semum(tmp_path).status().base == server.url
     assert login.partition("=")[2] not in server.log.read_text()
+
+
+def test_making_the_app_opens_nothing_so_that_a_wsgi_server_may_fork(semum, client_of):
+    client = client_of(semum)
+    assert not semum.store.exists
+    assert client.get("/health").json == {"status": "ok"}
