@@ -83,6 +83,7 @@ class View:
         if user is not None:
             graphs += [snapshot.names.profile(user), snapshot.names.private_profile(user), snapshot.names.choices(user)]
             graphs += people.partial_profiles(snapshot, user).values()
+            graphs += [context for (context,) in snapshot.select("context/had", user=[snapshot.names.person(user)])]
         return graphs
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from semum.hypernetwork.history import History
@@ -25,15 +26,22 @@ class _Log(NamedTuple):
 class _Kept:
     """What was last read of one person. Each field is replaced whole, so threads need no lock."""
 
-    latest: tuple[list[_Log], History] | None = None
+    latest: tuple[Path, list[_Log], History] | None = None  # with the snapshot in which it was last found current
     by_fingerprint: dict[str, Session] = field(default_factory=dict)
 
 
 def history_of(snapshot: Snapshot, user: str, only: str | None = None) -> History:
     """From the source `only`, or from all. Kept in memory, so that only sessions that changed are read again."""
-    logs, kept = _logs(snapshot, user, only), _kept(user, only, snapshot.settings.search)
-    if (latest := kept.latest) and latest[0] == logs:
-        return latest[1]
+    kept = _kept(user, only, snapshot.settings.search, tuple(snapshot.settings.sources.items()))
+    folder, known_logs, history = kept.latest or (None, None, None)
+    logs = known_logs if known_logs is not None and folder == snapshot.folder else _logs(snapshot, user, only)
+    if history is None or logs != known_logs:
+        history = _clustered(snapshot, user, logs, kept)
+    kept.latest = snapshot.folder, logs, history
+    return history
+
+
+def _clustered(snapshot: Snapshot, user: str, logs: list[_Log], kept: _Kept) -> History:
     known = kept.by_fingerprint
     kept.by_fingerprint = sessions = {
         fingerprint: session
@@ -41,9 +49,7 @@ def history_of(snapshot: Snapshot, user: str, only: str | None = None) -> Histor
         for fingerprint, session in _read(snapshot, user, log.source, known).items()
     }
     weights = {log.source: log.weight for log in logs}
-    history = History(sorted(sessions.values(), key=Session.order), snapshot.settings.search, weights)
-    kept.latest = logs, history
-    return history
+    return History(sorted(sessions.values(), key=Session.order), snapshot.settings.search, weights)
 
 
 def sessions_of(snapshot: Snapshot, user: str) -> list[Session]:

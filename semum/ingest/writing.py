@@ -98,8 +98,8 @@ class _Writer:
             yield from self._note(note)
         for context in {each.context for filed in batch.activities.values() for each in filed.values() if each.context}:
             node = self.names.context(context)
-            if Quad(node, RDF.type, SU.Context, SU.contexts) not in self.draft.rdf:
-                yield from ((node, name, value, SU.contexts) for name, value in context_properties(context))
+            if Quad(node, RDF.type, SU.Context, node) not in self.draft.rdf:
+                yield from ((node, name, value, node) for name, value in context_properties(context))
         for filed, sessions in progress.track(batch.sessions.items(), "Storing sessions", len(batch.sessions)):
             if changed := changed_sessions(self.draft, *filed, sessions.values()):
                 self.written.sessions += len(changed)

@@ -24,8 +24,6 @@ def describe(view: View, path: str) -> list[Triple]:
         case ["users", id, *_]:
             view.require(user := unquote(id))
             triples = _graph(view, node, user)
-        case ["contexts", _] if any(True for _ in view.quads(None, node)):  # described once, for all who were in it
-            triples = [quad.triple for quad in view.snapshot.rdf.quads_for_pattern(node, None, None, SU.contexts)]
         case _:
             triples = _thing(view, node)
     if not triples:

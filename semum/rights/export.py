@@ -46,7 +46,8 @@ def _catalogue(snapshot: Snapshot) -> Iterator[Quad]:
 
 
 def _contexts(snapshot: Snapshot, users: Sequence[str]) -> Iterator[Quad]:
-    return in_graph(snapshot.construct("context/of_people", user=map(snapshot.names.person, users)), SU.contexts)
+    for (context,) in snapshot.select("context/had", user=map(snapshot.names.person, users)):
+        yield from _graph(snapshot, context)
 
 
 def _person(snapshot: Snapshot, user: str, with_catalogue: bool) -> Iterator[Quad]:

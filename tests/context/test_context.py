@@ -7,6 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semum import Activity, BadOption, Refused, Semum
+from tests.web.conftest import client_of
+
+__all__ = ["client_of"]
 
 PREFIXES = """
 @prefix su: <https://w3id.org/semum#> .
@@ -131,6 +134,23 @@ def test_an_unknown_value_lists_the_known_ones(semum, file):
 def test_a_wrong_context_in_rdf_is_refused(semum, file, statement, message):
     with pytest.raises(Refused, match=message):
         semum.validate(file("a.ttl", f"{PREFIXES} [] su:user ex:ann ; su:topic ex:tea ; {statement} ."))
+
+
+def test_a_person_can_query_the_contexts_of_their_own_activities_and_no_others(semum, client_of):
+    had = [("ann", "rainy"), ("bob", "rainy"), ("bob", "hot")]
+    semum.import_data([Activity(user, topics=("urn:topic",), context=(("weather", word),)) for user, word in had])
+    semum.publish("bob")
+
+    def weathers(client):
+        answer = client.get("/sparql", query_string={"query": "SELECT ?weather { [] su:weather ?weather }"})
+        return sorted(row["weather"]["value"].rpartition("#")[2] for row in answer.json["results"]["bindings"])
+
+    assert weathers(client_of(semum, semum.create_token("ann"))) == ["rainy"]
+    assert weathers(client_of(semum, None)) == []
+    assert weathers(client_of(semum)) == ["hot", "rainy"]
+    semum.withdraw("bob", "import")
+    assert weathers(client_of(semum)) == ["rainy"]
+    assert len(semum.query('SELECT ?graph { GRAPH ?graph {} FILTER(CONTAINS(STR(?graph), "/contexts/")) }')) == 1
 
 
 def test_context_changes_profiles_and_recommendations_on_the_command_line(demo, cli):

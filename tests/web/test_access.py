@@ -150,7 +150,9 @@ def test_the_secrets_are_there_for_the_admin(clients):
 def test_each_role_queries_its_own_graphs(clients):
     shared = {"ontology", "knowledge", "catalogue", "users/bob"}
     assert graphs_seen(clients["anonymous"]) == shared
-    assert graphs_seen(clients["ann"]) == shared | {"users/ann", "users/ann/private", "users/ann/sources/import"}
+    [context] = graphs_seen(clients["ann"]) - shared - {"users/ann", "users/ann/private", "users/ann/sources/import"}
+    assert context.startswith("contexts/")
+    assert len(graphs_seen(clients["ann"])) == len(shared) + 4
     assert graphs_seen(clients["admin"]) > {"registry", "pulled", "links", "users/zed", "users/bob/private"}
 
 
