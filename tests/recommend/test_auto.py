@@ -190,6 +190,27 @@ def test_peoples_tags_describe_items_without_being_told(semum):
     assert "moody" not in repr(semum.recommend("ann"))
 
 
+def test_a_muted_topic_adds_nothing_and_its_items_are_left_out(semum):
+    golf = [Item(id, "Putting", topics=("dbr:Golf",)) for id in ("played", "golf")]
+    items = [*golf, Item("worded", "Putting"), Item("heard", "Piano"), Item("music", "Piano")]
+    semum.import_data(items, [act("ann", "played"), act("ann", "heard")])
+    assert set(ids(semum)) == {"golf", "worded", "music"}
+    semum.mute("ann", "dbr:Golf")
+    assert ids(semum) == ["music"]
+
+
+def test_an_erased_person_stops_counting_at_once_and_is_in_no_training(semum):
+    semum.import_data([Item("x"), Item("y"), act("ann", "x"), act("bob", "y"), act("marker-person", "y")])
+    assert ids(semum) == ["y"]
+    semum.erase("marker-person", scrub=False)
+    assert ids(semum, train=False) == []
+    semum.scrub()
+    assert ids(semum) == []
+    trainings = list(semum.store.path.rglob("auto*"))
+    assert trainings
+    assert not any(b"marker-person" in path.read_bytes() for path in trainings)
+
+
 def test_a_source_limits_the_items_that_count(semum):
     items = [Item("a", "Piano"), Item("b", "Piano duet"), Item("c", "Golf"), Item("d", "Golf club")]
     semum.import_data(items, [act("ann", "a", source="music"), act("ann", "c", source="sport")])

@@ -19,6 +19,7 @@ from semum.recommend.signals.arrays import Array
 from semum.store.people import is_known
 
 PEOPLE_AT_ONCE = 100
+EXPLAINED_AT_ONCE = 500
 STRANGER = "nothing is known about this person"
 FEW_CANDIDATES = 0.5  # as a share of the catalogue
 
@@ -42,7 +43,10 @@ def recommend(model: Model, users: Sequence[str], ask: Ask) -> Iterator[list[Rec
             opinion, eligible = panel.consult(person), allowed.copy()
             eligible[barred] = False
             items, scores, parts = _ranked(opinion, panel.fixed if is_blank else blend, eligible, ask.limit)
-            reasons = _reasons(panel, opinion, items, parts) if ask.explain and len(items) else [[] for _ in items]
+            reasons: list[list[Reason]] = [[] for _ in items]
+            for first in range(0, len(items) if ask.explain else 0, EXPLAINED_AT_ONCE):
+                part = slice(first, first + EXPLAINED_AT_ONCE)
+                reasons[part] = _reasons(panel, opinion, items[part], parts[part])
             if is_blank:
                 reasons = [[replace(each, text=f"{each.text}; {STRANGER}") for each in own] for own in reasons]
             yield [
