@@ -53,7 +53,7 @@ class RemoteError(SemumError):
 
 @dataclass(frozen=True)
 class Fault:
-    """One thing wrong with imported data. The last three fields are IRIs for a SHACL report, where known."""
+    """One thing wrong with imported data. `node`, `path` and `constraint` are for a SHACL report, where known."""
 
     message: str
     file: str = ""
@@ -63,11 +63,12 @@ class Fault:
     node: str | None = None
     path: str | None = None
     constraint: str | None = None
+    sketch: str | None = None  # tells a blank node from the others
 
     def __str__(self) -> str:
         place = [
             self.file,
-            f"line {self.line}" if self.line else self.node,
+            f"line {self.line}" if self.line else self.sketch or self.node,
             self.column and f"column {self.column}",
             self.value is not None and f"value {self.value[:80]!r}",
         ]

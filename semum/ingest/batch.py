@@ -7,7 +7,7 @@ from datetime import UTC
 from pathlib import PurePath
 
 from semum import progress
-from semum.errors import Fault, TooLarge, UnknownPerson
+from semum.errors import BadOption, TooLarge, UnknownPerson
 from semum.ingest.checking import Chunk, Faults, check, chunks
 from semum.ingest.rdf import read_rdf
 from semum.ingest.rdf_syntax import syntax_of
@@ -124,8 +124,8 @@ def _chunks(
             if (count := count + len(some)) > limit:
                 raise TooLarge(f"The import has more than {limit:,} records (limits.import_records). Split it.")
             yield name, some
-        if count == before and not notes.skipped:
-            yield name, [Fault("No activity, item or follow was found. Background facts go to `semum kb load`.", name)]
+        if count == before:
+            notes.warnings.append(f"{name} holds nothing to import.")
 
 
 def _read(
@@ -152,6 +152,11 @@ def _read(
 
 def _tidy(record: Record) -> Record:
     """A record from a program, as a reader would yield it."""
+    if not isinstance(record, Record):
+        raise BadOption(
+            f"A list holds records such as Activity, Item and Follow, not a {type(record).__name__}. "
+            "Put even one record in a list, and give each file as an argument of its own."
+        )
     if not isinstance(record, Activity | Item):
         return record
     topics, keywords = ([each] if isinstance(each, str) else each for each in (record.topics, record.keywords))

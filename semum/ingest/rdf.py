@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from semum.errors import Fault, Refused
+from semum.errors import FAULTS_SHOWN, Fault, Refused
 from semum.ingest.context import Context
 from semum.ingest.rdf_isolated import parse_isolated
 from semum.ingest.records import DEFAULT_SOURCE, Activity, Follow, Input, Item, Notes, ReadOptions, Record, Records
@@ -28,12 +28,15 @@ _BORROWED_PROPERTIES = {RDF.type, RDFS.label, SIOC.follows, PROV.wasDerivedFrom}
 
 
 def read_rdf(input: Input, options: ReadOptions, notes: Notes, names: Names) -> Records:
-    return read_triples(parse_isolated(input, names.base), input.name, options, notes, names)
+    records = read_triples(parse_isolated(input, names.base), input.name, options, notes, names)
+    nothing = Fault("No activity, item or follow was found. Background facts go to `semum kb load`.", input.name)
+    yield next(records, nothing)
+    yield from records
 
 
 def read_triples(triples: Iterable[Triple], file: str, options: ReadOptions, notes: Notes, names: Names) -> Records:
     nodes, ignored = _nodes(dict.fromkeys(triples), names), Counter[str]()
-    contexts = _contexts(nodes)
+    contexts, faults = _contexts(nodes), 0
     yield from _sessions(nodes, file, options, names)
     for node, description in nodes.items():
         if _DERIVED_TYPES.intersection(description[RDF.type]) or node in contexts:
@@ -45,8 +48,11 @@ def read_triples(triples: Iterable[Triple], file: str, options: ReadOptions, not
         for part, own in _parts(node, description):
             _fill_in(own, options, names)
             properties: Properties = [(name, value) for name, values in own.items() for value in values]
-            if screen().count(part, properties):
-                yield from (replace(fault, file=file) for fault in screen().faults(part, properties))
+            if count := screen().count(part, properties):
+                # Details cost a run of pySHACL each, and only the first faults are shown.
+                found = screen().faults(part, properties) if faults < FAULTS_SHOWN else [Fault("")] * count
+                yield from (replace(fault, file=file, sketch=_sketch(part, properties)) for fault in found)
+                faults += count
                 continue
             try:
                 if record := _record(part, own, names, contexts):
@@ -54,10 +60,21 @@ def read_triples(triples: Iterable[Triple], file: str, options: ReadOptions, not
                 else:
                     ignored.update(shorten(name.value) for name, _ in properties if name.value.startswith(SU.iri))
             except (ValueError, OverflowError) as error:
-                yield Fault(str(error), file, node=part.value)
+                yield Fault(str(error), file, node=part.value, sketch=_sketch(part, properties))
     if ignored:
         listed = ", ".join(f"{name} ({count:,})" for name, count in ignored.most_common(10))
         notes.warnings.append(f"{file}: ignored properties that are no part of an activity, item or follow: {listed}")
+
+
+def _sketch(node: Node, properties: Properties) -> str | None:
+    """Some of a blank node's values, to find it by: its label is seldom in the file."""
+    if not isinstance(node, BlankNode):
+        return None
+    telling = [(name, value) for name, value in properties if isinstance(value, NamedNode | Literal)]
+    shown = [
+        f"{shorten(name.value)} {value.value[:60]!r}" for name, value in telling if name not in (RDF.type, SU.source)
+    ]
+    return f"[ {' ; '.join(shown[:4])} ]" if shown else None
 
 
 def _nodes(triples: Collection[Triple], names: Names) -> dict[Node, Description]:

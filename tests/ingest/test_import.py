@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from semum import Activity, Refused, Semum, SemumError, TooLarge
+from semum import Activity, BadOption, Refused, Semum, SemumError, TooLarge
 from semum.settings import Limits, Settings
 
 ROWS = """
@@ -89,3 +89,23 @@ def test_unusable_files_are_refused(semum, file, name, content, message):
 def test_a_missing_file_is_named(semum):
     with pytest.raises(SemumError, match=r"Cannot read nowhere\.csv: No such file"):
         semum.import_data("nowhere.csv")
+
+
+@pytest.mark.parametrize(("name", "content"), [("follows.csv", "user,follows\n"), ("today.json", "[]")])
+def test_a_table_without_rows_does_not_hold_up_the_others(semum, file, name, content):
+    empty = file(name, content)
+    report = semum.import_data(empty, file("rows.csv", ROWS))
+    assert (report.activities, report.warnings) == (3, [f"{empty} holds nothing to import."])
+
+
+def test_a_missing_user_is_not_told_of_lengths(semum, file):
+    with pytest.raises(Refused) as refusal:
+        semum.validate(file("rows.csv", f"user,item\n,1\n{'a' * 9000},1"), user="ann")
+    missing, long = (fault.message for fault in refusal.value.faults)
+    assert ("8,192" in missing, "8,192" in long) == (False, True)
+
+
+@pytest.mark.parametrize("records", [[{"user": "ann", "item": "1"}], ["rows.csv"], Activity("ann", item="1")])
+def test_a_list_of_anything_but_records_is_a_wrong_call(semum, records):
+    with pytest.raises(BadOption, match="A list holds records"):
+        semum.import_data(records)

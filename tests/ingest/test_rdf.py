@@ -1,5 +1,6 @@
 import bz2
 
+import pyshacl
 import pytest
 import rdflib
 from pyoxigraph import RdfFormat, parse, serialize
@@ -55,7 +56,7 @@ def test_an_export_moves_to_this_base_and_derived_triples_are_dropped(tmp_path, 
     ("turtle", "message"),
     [
         ("[] su:topic dbr:Jazz .", "Say what this is"),
-        ('[] su:user "ann" ; su:topic dbr:Jazz .', "needs one user"),
+        ('[] su:user "ann" ; su:topic dbr:Jazz .', "Give one user"),
         ("[] su:user <users/ann#me> ; su:topic dbr:Jazz ; su:wieght 2 .", "su:wieght.*does not take this property"),
         ('[] su:user <users/ann#me> ; su:topic "Jazz" .', "as a keyword"),
         ('[] su:user <users/ann#me> ; su:topic dbr:Jazz ; su:time "today"^^xsd:dateTime .', "Give one time"),
@@ -68,6 +69,17 @@ def test_an_export_moves_to_this_base_and_derived_triples_are_dropped(tmp_path, 
 def test_faults(semum, file, turtle, message):
     with pytest.raises(Refused, match=message):
         semum.import_data(file("bad.ttl", PREFIXES + turtle))
+
+
+def test_many_faults_are_counted_and_the_first_can_be_found(semum, file, monkeypatch):
+    runs, validate = [], pyshacl.validate
+    monkeypatch.setattr(pyshacl, "validate", lambda *graph, **more: runs.append(1) or validate(*graph, **more))
+    turtle = "".join(f'[] su:user <users/ann#me> ; su:keyword "word {n}" ; su:weight 0 .' for n in range(200))
+    with pytest.raises(Refused, match=r"\[ su:user '.*ann#me' ; su:keyword 'word 0' ; su:weight '0' \]") as refusal:
+        semum.validate(file("bad.ttl", PREFIXES + turtle))
+    assert refusal.value.count == 200
+    assert all("A weight is" in fault.message for fault in refusal.value.faults)
+    assert len(runs) < 30
 
 
 def test_nothing_is_fetched_or_blown_up(semum, file):
