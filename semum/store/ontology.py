@@ -25,10 +25,14 @@ def closure() -> frozenset[Triple]:
     import owlrl
     import rdflib
 
+    class Semantics(owlrl.OWLRL_Semantics):  # type: ignore[misc]
+        def _equality(self, *_: object) -> None:
+            """No two terms are the same, and saying that each is itself takes half the time."""
+
     # Labels and comments entail nothing, and would double the time.
     axioms = [triple for triple in asserted() if not isinstance(triple.object, Literal)]
-    graph = rdflib.Graph().parse(data="".join(f"{triple} .\n" for triple in axioms), format="nt")
-    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)
+    graph = rdflib.Graph("SimpleMemory").parse(data="".join(f"{triple} .\n" for triple in axioms), format="nt")
+    owlrl.DeductiveClosure(Semantics).expand(graph)
     terms = {triple.subject for triple in axioms}
     entailed = (
         quad.triple
