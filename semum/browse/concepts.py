@@ -11,7 +11,6 @@ from semum.access.rule import View
 from semum.knowledge.domains import domains_of
 from semum.knowledge.labels import labels
 from semum.linking.source import name_index
-from semum.linking.words import pattern
 from semum.store.snapshot import Snapshot
 
 NAMES_TRIED = 20_000  # bounds the time for one or two letters
@@ -41,6 +40,8 @@ def is_mentioned(view: View, topic: str) -> bool:
 
 def complete(view: View, text: str, limit: int) -> list[Concept]:
     """The concepts with a name that starts with the text: whole names first, then the best known."""
+    from semum.linking.words import pattern
+
     index, whole = name_index(view.snapshot), pattern(text)
     if not whole.strip():
         return []

@@ -6,7 +6,6 @@ from semum.access import publishing
 from semum.access.rule import View
 from semum.browse.concepts import Concept, named
 from semum.linked_data.profiles import stored_profile
-from semum.linking.words import plain
 
 INTERESTS_SHOWN = 4
 
@@ -28,13 +27,14 @@ class Directory:
 
 def directory(view: View, text: str, limit: int, offset: int) -> Directory:
     """The people in sight whose id holds the text, whatever its case and accents. An exact match comes first."""
+    from semum.linking.words import plain
+
+    def order(user: str) -> tuple[bool, int, str]:
+        return plain(user) != key, len(user) if user.isdigit() else 2**31, user.casefold()
+
     key = plain(text.strip())
-    found = sorted((user for user in view.people if key in plain(user)), key=lambda user: _order(user, key))
+    found = sorted((user for user in view.people if key in plain(user)), key=order)
     return Directory([_listing(view, user) for user in found[offset:][: limit or None]], len(found))
-
-
-def _order(user: str, key: str) -> tuple[bool, int, str]:
-    return plain(user) != key, len(user) if user.isdigit() else 2**31, user.casefold()
 
 
 def _listing(view: View, user: str) -> Listing:

@@ -3,6 +3,8 @@
 These modules import nothing heavy at their top, so that `--help` answers at once.
 """
 
+import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +33,11 @@ from semum.errors import BadOption, SemumError
 
 
 class _Main(click.Group):
-    """Shows progress, and users' errors without a traceback."""
+    """Shows progress, and users' errors without a traceback. Results are UTF-8 in every locale."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         try:
             with progress.shown_by(Progress()), show_log():
                 return super().invoke(ctx)
