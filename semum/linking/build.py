@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 
 import numpy as np
-from marisa_trie import Trie
+from marisa_trie import BytesTrie, Trie
 
 from semum.linking.arrays import Array, bounds_of, distinct_pairs, pack, rows
 from semum.linking.frequency import Frequencies
@@ -35,7 +35,8 @@ class Knowledge:
     matches: Iterable[tuple[str, str]] = ()  # a concept, and one of another scheme that means nearly the same
     groups: Collection[str] = ()  # categories and classes
     others: Iterable[str] = ()  # concepts that no other row names
-    hidden: Iterable[str] = ()  # what is no topic at all, such as a property
+    hidden: Collection[str] = ()  # what is no concept, such as a property
+    classes: Sequence[str] = ()  # the best known last
     merges: Mapping[str, str] = field(default_factory=dict)
     popularity: Mapping[str, float] = field(default_factory=dict)  # counts from a larger source, added to degrees
 
@@ -70,6 +71,7 @@ def build_index(knowledge: Knowledge) -> NameIndex:
     encoded = [iri.encode() for iri in iris]
     return NameIndex(
         names=trie,
+        classes=_hidden_classes(knowledge),
         commonness=commonness,
         capitals=capitals,
         openings=openings,
@@ -85,6 +87,13 @@ def build_index(knowledge: Knowledge) -> NameIndex:
         clues=clues,
         clue_weights=clue_weights,
     )
+
+
+def _hidden_classes(knowledge: Knowledge) -> BytesTrie:
+    hidden = set(knowledge.hidden)
+    standing = {iri: place for place, iri in enumerate(knowledge.classes) if iri in hidden}
+    labelled = sorted((standing[iri], fold(text), iri) for iri, text, _ in knowledge.labels if iri in standing)
+    return BytesTrie({key: iri.encode() for _, key, iri in labelled if key.isprintable()}.items())
 
 
 def _texts(knowledge: Knowledge, numbers: Mapping[str, int]) -> tuple[Texts, Texts, Texts]:

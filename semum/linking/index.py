@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from marisa_trie import Trie
+from marisa_trie import BytesTrie, Trie
 
 from semum.linking.arrays import Array
 
@@ -31,6 +31,7 @@ class NameIndex:
     """Concepts are numbered in the order of their IRIs, and names by the trie. Each `_bounds` cuts a table in rows."""
 
     names: Trie
+    classes: BytesTrie  # the IRIs of the classes of common vocabularies, by the keys of their labels
     commonness: Array  # by name: powers of ten by which it is more frequent in everyday language than 1 in a million
     capitals: Array  # by name: how much more often the knowledge writes this word with a capital than without
     openings: Array  # the first two words of the longer names, as sorted fingerprints
@@ -52,10 +53,11 @@ class NameIndex:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.names.save(str(folder / "names.marisa"))
-        for field in fields(self)[1:]:
+        self.classes.save(str(folder / "classes.marisa"))
+        for field in fields(self)[2:]:
             np.save(folder / f"{field.name}.npy", getattr(self, field.name))
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        arrays = (np.asarray(np.load(folder / f"{field.name}.npy", mmap_mode="r")) for field in fields(cls)[1:])
-        return cls(Trie().mmap(str(folder / "names.marisa")), *arrays)
+        arrays = (np.asarray(np.load(folder / f"{field.name}.npy", mmap_mode="r")) for field in fields(cls)[2:])
+        return cls(Trie().mmap(str(folder / "names.marisa")), BytesTrie().mmap(str(folder / "classes.marisa")), *arrays)

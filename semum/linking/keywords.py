@@ -1,7 +1,7 @@
 """The cascade that takes a keyword to its concepts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,8 @@ from semum.linking.keys import fold
 from semum.linking.mentions import respaced
 from semum.linking.words import fingerprint, pattern
 
-JOINTS = re.compile(r" & |(?<=\w\w)&(?=\w\w)|/| and ")  # "r&b" is no pair
+JOINTS = re.compile(r"( & |(?<=\w\w)&(?=\w\w)|/| and )")  # "r&b" is no pair
+MAX_JOINED_PARTS = 3
 # By Kind, in units of fame: a sense with a handicap of 1 must be e times as well known to win.
 HANDICAPS = np.array([0, 1, 0, 1, 1.5, 6, 3])
 RANK_FOR_A_WORD = 10_000
@@ -21,33 +22,45 @@ VERY_COMMON = 2.0
 
 
 class Reading(NamedTuple):
-    """The step of the cascade that matched a keyword or a part of it, and its (concept, confidence), best first."""
+    """The step of the cascade that matched a keyword or a part of it, and its (IRI, confidence), best first."""
 
     method: str
-    senses: list[tuple[int, float]]
+    senses: list[tuple[str, float]]
 
 
 class Cascade:
     def __init__(self, index: NameIndex, fillers: Iterable[str]) -> None:
         self._index = index
         filler = "|".join(map(re.escape, sorted(map(fold, fillers), key=len, reverse=True))) or "(?!)"
-        self._fillers = re.compile(rf"^(?:(?:{filler}) )+|(?: (?:{filler})){{1,3}}$")
+        self._fillers = re.compile(rf"^(?:(?:{filler}):? )+|(?: \(?(?:{filler})[)!.]?){{1,3}}$")
 
     def read(self, key: str) -> list[Reading]:
         if whole := self._whole(key):
             return [whole]
-        parts = dict.fromkeys(part.strip() for part in JOINTS.split(self._fillers.sub("", key)))
-        readings = map(self._whole, parts) if len(parts) > 1 else ()
-        return [reading._replace(method="split") for reading in readings if reading]
+        return [reading._replace(method="split") for reading in self._parts(self._fillers.sub("", key))]
+
+    def _parts(self, key: str) -> Iterator[Reading]:
+        """Neighbours that are a name together stay so, as in "Simon & Garfunkel / jazz"."""
+        pieces, start = JOINTS.split(key), 0  # parts and joints in turn
+        while start < len(pieces) > 1:
+            for end in range(min(start + 2 * MAX_JOINED_PARTS - 1, len(pieces)), start, -2):
+                if reading := self._whole("".join(pieces[start:end]).strip()):
+                    yield reading
+                    break
+            start = end + 1
 
     def _whole(self, key: str) -> Reading | None:
-        if reading := self._look_up(key):
+        if reading := self._concept(key) or self._class(key):
             return reading
         bare = self._fillers.sub("", key)
-        reading = self._look_up(bare, named=True) if bare != key else None
+        reading = self._concept(bare, named=True) or self._class(bare) if bare != key else None
         return reading and reading._replace(method="filler")
 
-    def _look_up(self, key: str, named: bool = False) -> Reading | None:
+    def _class(self, key: str) -> Reading | None:
+        iris = self._index.classes.get(key) if key.isprintable() else None
+        return Reading("exact", [(iris[0].decode(), 1.0)]) if iris else None
+
+    def _concept(self, key: str, named: bool = False) -> Reading | None:
         """`named` says that the key is somebody's name, as after "fans of", so that a surname will do."""
         index, words = self._index, pattern(key)
         name = index.names.get(words if words in index.names else respaced(index.names, words.replace(" ", "")) or "")
@@ -56,19 +69,21 @@ class Cascade:
         senses = index.senses[index.sense_bounds[name] : index.sense_bounds[name + 1]]
         senses = senses[self._plausible(senses, senses["spelling"] == fingerprint(key), index.commonness[name], named)]
         exact = senses[senses["spelling"] == fingerprint(key)]
-        if (exact["kind"] <= Kind.ALIAS).any():
-            return Reading("exact", self._best_known(exact[exact["kind"] <= Kind.ALIAS]))
         if not len(senses):
             return None
-        ranked = self._best_known(senses[senses["kind"] <= Kind.ALIAS] if senses["kind"][0] <= Kind.ALIAS else senses)
-        return Reading("exact" if ranked[0][0] in exact["concept"] else "folded", ranked)
+        # Words as they are come before their folded forms, and names that the knowledge states before the rest.
+        pool = exact if (exact["kind"] <= Kind.TITLE).any() else senses
+        stated = pool[pool["kind"] <= Kind.ALIAS]
+        ranked = self._best_known(stated if len(stated) else pool)
+        method = "exact" if ranked[0][0] in exact["concept"] else "folded"
+        return Reading(method, [(index.iri(concept), share) for concept, share in ranked])
 
     def _plausible(self, senses: Array, exact: Array, commonness: float, named: bool) -> Array:
-        """In large knowledge, most everyday words are also the name of something obscure. A name that nobody
-        stated must therefore rank the higher, the more common the word is: "muse" is the band, "cold" is not."""
+        """In large knowledge, most everyday words are also the name of something obscure. A name that we
+        shortened must therefore rank the higher, the more common the word is: "muse" is Muse (band), "cold" is none."""
         kind, rank = senses["kind"], self._index.rank[senses["concept"]]
         known = (commonness == 0) | (rank <= RANK_FOR_A_WORD / 10 ** (commonness / 2))
-        stated = (kind <= Kind.ALIAS) | (exact & (commonness < VERY_COMMON) & np.isin(kind, (Kind.TITLE, Kind.GROUP)))
+        stated = (kind <= Kind.ALIAS) | (exact & np.isin(kind, (Kind.TITLE, Kind.GROUP)))
         usable = (stated | known) & ((kind != Kind.PART) | (named and commonness < VERY_COMMON))
         return np.asarray(np.where(kind == Kind.CLIPPED, rank <= RANK_FOR_CLIPPING, usable))
 

@@ -1,21 +1,21 @@
-"""Links keywords and texts to concepts."""
+"""Links keywords and texts to concepts. Every command imports this, so what does the work is imported on use."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from semum.linking.choice import Weights, choose
-from semum.linking.index import NameIndex
 from semum.linking.keys import fold
-from semum.linking.keywords import Cascade
-from semum.linking.mentions import find_mentions
 from semum.linking.source import name_index
-from semum.linking.words import hashtags, pattern
 from semum.settings import Linking
 from semum.store.names import Names
 from semum.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from semum.linking.index import NameIndex
 
 BATCH_CHARACTERS = 100_000  # enough to make NumPy's calls cheap, few enough to stay in the processor's cache
 LOCAL, SPOTLIGHT = "local", "spotlight"
@@ -33,6 +33,9 @@ class Link(NamedTuple):
 
 class Linker:
     def __init__(self, index: NameIndex, names: Names, settings: Linking, alternatives: int = 0) -> None:
+        from semum.linking.keywords import Cascade
+        from semum.linking.words import pattern
+
         self._index = index
         self._names = names
         self._settings = settings
@@ -50,11 +53,9 @@ class Linker:
         """Never empty: a keyword that matches nothing is a local concept."""
         key, links = fold(keyword), []
         for method, senses in self._read(key):
-            best, *others = [
-                (self._iri(concept), round(share, 3)) for concept, share in senses[: 1 + self._alternatives]
-            ]
+            best, *others = [(iri, round(share, 3)) for iri, share in senses[: 1 + self._alternatives]]
             links.append(Link(best[0], keyword, best[1], method, tuple(others)))
-        return links or [Link(self._names.local_concept(key).value, keyword, 1.0, LOCAL)]
+        return _first_of_each(links) or [Link(self._names.local_concept(key).value, keyword, 1.0, LOCAL)]
 
     def text(self, text: str) -> list[Link]:
         return self.texts([text])[0]
@@ -78,6 +79,8 @@ class Linker:
 
     def with_answers(self, text: str, answers: list[Link]) -> list[Link]:
         """Spotlight's answers with the hashtags, which it ignores. Where it found nothing, the offline links."""
+        from semum.linking.words import hashtags
+
         if not answers:
             return self.text(text)
         return _first_of_each([*answers, *(link for tag in hashtags(text) for link in self._hashtag(tag))])
@@ -88,6 +91,9 @@ class Linker:
         return [link._replace(surface=tag, method=LOCAL if link.method == LOCAL else "hashtag") for link in links]
 
     def _link(self, texts: Sequence[str]) -> list[list[Link]]:
+        from semum.linking.choice import Weights, choose
+        from semum.linking.mentions import find_mentions
+
         mentions = find_mentions(self._index, texts, self._stop_names)
         choices = choose(self._index, mentions, Weights())
         winners = choices.winners()

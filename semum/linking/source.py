@@ -1,13 +1,17 @@
 """A snapshot's name index: built from the rules in `queries/link/`, and kept among its derived files."""
 
+from __future__ import annotations
+
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
 from semum import progress
-from semum.linking.build import Knowledge, build_index
-from semum.linking.index import NameIndex
 from semum.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from semum.linking.index import NameIndex
 
 
 def name_index(snapshot: Snapshot) -> NameIndex:
@@ -21,6 +25,9 @@ def rebuild_name_index(snapshot: Snapshot) -> None:
 
 
 def _open(snapshot: Snapshot) -> NameIndex:
+    from semum.linking.build import Knowledge, build_index
+    from semum.linking.index import NameIndex
+
     if not snapshot.knowledge_graphs():
         return build_index(Knowledge())
     with suppress(OSError, ValueError, EOFError, RuntimeError):  # deleted or damaged
@@ -42,6 +49,8 @@ def _save(snapshot: Snapshot, index: NameIndex) -> None:
 
 
 def _build(snapshot: Snapshot) -> NameIndex:
+    from semum.linking.build import Knowledge, build_index
+
     def terms(rule: str) -> list[str]:
         return [row[0].value for row in snapshot.select(f"link/{rule}")]
 
@@ -66,6 +75,7 @@ def _build(snapshot: Snapshot) -> NameIndex:
             groups=terms("groups"),
             others=terms("typed"),
             hidden=terms("hidden"),
+            classes=terms("classes"),
             merges=dict(pairs("merged")),
             popularity={concept: float(count) for concept, count in pairs("popularity")},
         )

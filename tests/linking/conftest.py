@@ -30,6 +30,8 @@ dbo:Film rdfs:label "film"@en . dbo:director rdfs:label "director"@en .
 <RT_(TV_network)> rdfs:label "RT"@en . <C++> rdfs:label "C++"@en . <C_(language)> rdfs:label "C"@en .
 <AC/DC> a dbo:Band . <!!!> a dbo:Band . :ताजमहल rdfs:label "ताजमहल"@hi .
 <Category:Jazz> skos:broader <Category:Music> . :Bebop dct:subject <Category:Jazz> .
+:Drinks skos:prefLabel "Drinks" . :Tea skos:broader :Drinks . :Gin skos:broader :Drinks .
+:Drinks_LP <https://schema.org/name> "Drinks" . :Q9 <https://schema.org/name> "Ninth" .
 """
 
 

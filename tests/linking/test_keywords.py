@@ -41,6 +41,12 @@ def read(semum, keyword):
         ("Simon & Garfunkel Quotes", ["Simon_&_Garfunkel"], "filler"),
         ("Jazz & Tennis", ["Jazz", "Tennis"], "split"),
         ("Fans of jazz/Bjork and whittling", ["Jazz", "Björk"], "split"),
+        ("Simon & Garfunkel / Jazz", ["Simon_&_Garfunkel", "Jazz"], "split"),
+        ("jazz and jazz", ["Jazz"], "split"),
+        ("Bjork (Fan Club)", ["Björk"], "filler"),
+        ("Drinks", ["Drinks"], "exact"),
+        ("Film", ["http://dbpedia.org/ontology/Film"], "exact"),
+        ("Film Fan Club", ["http://dbpedia.org/ontology/Film"], "filler"),
     ],
 )
 def test_the_cascade(world, keyword, topics, method):
@@ -48,10 +54,14 @@ def test_the_cascade(world, keyword, topics, method):
 
 
 @pytest.mark.parametrize(
-    "keyword", ["whittling", "\0", "jazz\0x", "\u0301", "film", "director", "c&w", "May", "Fan Club", "?", "Q7374"]
+    "keyword", ["whittling", "\0", "jazz\0x", "\u0301", "director", "c&w", "May", "Fan Club", "?", "Q7374"]
 )
 def test_what_is_no_concept_stays_local(world, keyword):
     assert read(world, keyword) == [(Names().local_concept(fold(keyword)).value, "local")]
+
+
+def test_a_concept_is_shown_by_the_name_that_it_is_linked_by(world):
+    assert world.link("ninth", keywords=True)[0].links[0].label == "Ninth"
 
 
 @given(words=st.lists(st.sampled_from(["Jazz", "Björk", "ＴＥＮＮＩＳ", "&", "Fans of", "rosé", "ß", "/"]), min_size=1))
@@ -70,7 +80,8 @@ def music():
     relations = [(band, genres[number % 6]) for number, band in enumerate(bands)]
     relations += [(band, bands[number - 1]) for number, band in enumerate(bands)]
     relations += [
-        (name, "Rock_music") for name in ["Love_(band)", "Electronic_(band)", "Nice", "Rap_rock", "Hard_rock"]
+        (name, "Rock_music")
+        for name in ["Love_(band)", "Electronic_(band)", "Nice", "Category:Time", "Rap_rock", "Hard_rock"]
     ]
     index = build_index(Knowledge(relations=[(DBR + one, DBR + other) for one, other in relations]))
     return Linker(index, Names(), Linking())
@@ -85,10 +96,11 @@ def music():
         ("punk", "Punk_rock"),
         ("queen", "Queen_(band)"),
         ("love", None),
-        ("nice", None),
+        ("nice", "Nice"),
+        ("time", "Category:Time"),
         ("rap", None),
     ],
 )
-def test_tags_reach_genres_and_never_an_obscure_namesake(music, tag, topic):
+def test_tags_reach_genres_and_an_obscure_namesake_only_by_its_whole_name(music, tag, topic):
     (link,) = music.keyword(tag)
     assert link.topic == (DBR + topic if topic else Names().local_concept(tag).value)
