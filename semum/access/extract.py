@@ -6,7 +6,7 @@ profiles. On the copy, a query needs no list. It lies in its snapshot's folder a
 
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from semum.access.rule import View
 
 WORTH_IT_FROM = 20  # graphs
+QUADS_AT_ONCE = 200_000  # the bulk loader would hold a million in memory
 
 _workers = Workers("Copying the published graphs")
 
@@ -48,7 +49,9 @@ def _folder(view: "View") -> Path:
 def _copy(source: Path, graphs: frozenset[str], target: Path) -> None:
     with TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
         whole, part = Store.read_only(str(source)), Store(folder := Path(scratch, "rdf"))
-        part.bulk_extend(chain.from_iterable(whole.quads_for_pattern(None, None, None, NamedNode(g)) for g in graphs))
+        quads = chain.from_iterable(whole.quads_for_pattern(None, None, None, NamedNode(iri)) for iri in graphs)
+        for first in quads:
+            part.bulk_extend(chain([first], islice(quads, QUADS_AT_ONCE)))
         part.optimize()
         part.flush()
         del part  # closes it
