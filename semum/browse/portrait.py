@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pyoxigraph import NamedNode
+
 from semum.access import publishing
 from semum.access.rule import View
 from semum.browse.concepts import Concept, named
@@ -14,6 +16,7 @@ from semum.profiles.profile import weigh
 from semum.profiles.sources import PartialProfile, partial_profiles
 from semum.profiles.strategy import Plan
 from semum.profiles.why import Explanation, explain
+from semum.rights.interests import BY_HAND
 from semum.store import people
 from semum.store.vocabulary import SIOC
 from semum.traversal.scope import Scope
@@ -58,10 +61,11 @@ class Portrait:
 
 @dataclass(frozen=True)
 class Account:
-    """Why a person has an interest."""
+    """Why a person has an interest, and whether they `added` it by hand."""
 
     concept: Concept
     explanation: Explanation
+    added: bool
 
 
 def portrait(scope: Scope, view: View, user: str, limit: int, domain: str | None, whole: bool) -> Portrait:
@@ -94,7 +98,8 @@ def account(plan: Plan, user: str, interest: str, limit: int) -> Account:
     topic = next((topic for topic in [*dict(ranked), *held] if names.interest(user, topic).value == interest), None)
     if topic is None:
         raise NotFound("There is no such interest in this view. It may have been muted or removed.")
-    return Account(named(snapshot, [topic], user)[topic], explain(plan, user, topic, limit))
+    added = snapshot.select("rights/added", partial=names.partial_profile(user, BY_HAND), topic=[NamedNode(topic)])
+    return Account(named(snapshot, [topic], user)[topic], explain(plan, user, topic, limit), bool(list(added)))
 
 
 def _private(scope: Scope, view: View, user: str, topics: list[str], whole: bool) -> Private:

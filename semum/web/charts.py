@@ -17,6 +17,7 @@ Pairs = tuple[tuple[int, int], ...]
 
 LETTER_WIDTH, LINE_HEIGHT, LABEL_LETTERS = 6.4, 17, 26  # as the style sheet sets a star's label
 RIDGE_WIDTH, RIDGE_HEIGHT, RIDGE_POINTS = 600, 40, 120
+RIDGE_MARGIN = 0.04  # so that the first and last hills show both of their sides
 FARTHEST = 3.5  # steps; what is not connected at all is drawn this far apart
 
 
@@ -48,11 +49,12 @@ def place(graph: Constellation, width: int, height: int) -> list[PlacedStar]:
 def ridges(timeline: Timeline) -> list[str]:
     """The points of each course's outline, smoothed. Heights go by the square root, so that small ones still show."""
     amounts = np.array([course.amounts for course in timeline.courses])
-    along, periods = np.linspace(0, 1, RIDGE_POINTS), np.linspace(0, 1, amounts.shape[1])
+    along, periods = np.linspace(-RIDGE_MARGIN, 1 + RIDGE_MARGIN, RIDGE_POINTS), np.linspace(0, 1, amounts.shape[1])
     curves = amounts @ np.exp(-(((periods[:, None] - along) * len(periods) / 1.8) ** 2))
     peaks = curves.max(axis=1, keepdims=True)
     heights = RIDGE_HEIGHT * (1 - 0.95 * curves / peaks * np.sqrt(peaks / peaks.max()))
-    return [" ".join(f"{x:.0f},{y:.1f}" for x, y in zip(along * RIDGE_WIDTH, row, strict=True)) for row in heights]
+    across = np.linspace(0, RIDGE_WIDTH, RIDGE_POINTS)
+    return [" ".join(f"{x:.0f},{y:.1f}" for x, y in zip(across, row, strict=True)) for row in heights]
 
 
 def ticks(first: date, last: date) -> list[str]:

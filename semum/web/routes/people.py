@@ -46,7 +46,9 @@ def interest(
 
     def page() -> Response:
         account = semum.interest(user, key, limit, **options)
-        return html.page("interest.html", user=user, account=account, key=key, limit=limit, choices=semum.choices())
+        linked = semum.linked_words(user, account.concept.topic)
+        shown: dict[str, Any] = {"account": account, "linked": linked, "choices": semum.choices()}
+        return html.page("interest.html", user=user, key=key, limit=limit, **shown)
 
     return document(lambda: described(semum, caller), format, page if caller.owns(user) else None)
 

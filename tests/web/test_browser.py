@@ -1,0 +1,183 @@
+"""The pages in a real Chromium. Every page that is reached must pass axe-core, log no error and ask no other host."""
+
+import shutil
+import zipfile
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium")
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 60_000
+WIDE, PHONE = {"width": 1200, "height": 800}, {"width": 360, "height": 740}
+FILMS = ["Vertigo,1958", "Psycho,1960", "Rear Window,1954", "Alfred Hitchcock,2020"]
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no `chromium` on the path; Debian has one.")
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+@pytest.fixture(scope="module")
+def server(demo, serving, tmp_path_factory):
+    store = shutil.copytree(demo.store.path, tmp_path_factory.mktemp("pages") / "store")
+    with serving("--store", store, "serve") as running:
+        yield running
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """Opens a browser of its own at a URL. `refusals` are the statuses that it is meant to meet."""
+    contexts, complaints = [], []
+
+    def open(url, refusals=(), **options):
+        contexts.append(browser.new_context(**{"base_url": server.url, "viewport": WIDE, **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+
+        def logged(message):
+            if message.type == "error" and not any(f"status of {status}" in message.text for status in refusals):
+                complaints.append(message.text)
+
+        page.on("console", logged)
+        page.on("pageerror", complaints.append)
+        page.on("request", lambda request: request.url.startswith(server.url) or complaints.append(request.url))
+        page.goto(url)
+        return page
+
+    yield open
+    for context in contexts:
+        context.close()
+    assert complaints == []
+
+
+def check(page, heading):
+    """Waits for a page, and audits it."""
+    expect(page.get_by_role("heading", name=heading).first).to_be_visible()
+    page.wait_for_load_state()
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    assert [(each["id"], each["impact"], each["nodes"][0]["html"]) for each in found] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "The page scrolls sideways."
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def recommended(page):
+    follow(page, "Recommended")
+    expect(page.locator(".pick").first).to_be_visible()
+    return page.locator(".pick h2").all_inner_texts()
+
+
+def test_from_invitation_to_erasure(visitor, server, tmp_path):
+    admin = visitor("/", refusals=[401, 404])
+    check(admin, "Sign in")
+    admin.get_by_label("Token").fill(server.token)
+    press(admin, "Sign in")
+    check(admin, "Your store")
+    admin.get_by_label("Their id").fill("noor")
+    press(admin, "Make a link")
+    link = admin.get_by_label("Login link").input_value()
+
+    page = visitor(link)
+    check(page, "A profile starts with")
+    follow(page, "Import an export")
+    with zipfile.ZipFile(export := tmp_path / "letterboxd.zip", "w") as archive:
+        rows = [f"2025-0{month}-01,{film},u" for month, film in enumerate(FILMS, 1)]
+        archive.writestr("watched.csv", "\n".join(["Date,Name,Year,Letterboxd URI", *rows]))
+    page.get_by_label("Drop files here").set_input_files(export)
+    press(page, "Import")
+    check(page, "Imported")
+    follow(page, "See the profile")
+    check(page, "Direct interests")
+
+    assert "Marnie" in recommended(page)
+    check(page, "Marnie")
+    follow(page, "You like Alfred Hitchcock")
+    check(page, "Why Alfred Hitchcock?")
+    expect(page.locator(".evidence")).to_contain_text("letterboxd · 1 Apr 2025")
+    press(page, "Mute this topic")
+    expect(page.get_by_role("status")).to_contain_text("Muted Alfred Hitchcock")
+    expect(page.locator("#direct")).not_to_contain_text("Alfred Hitchcock")
+    assert "Marnie" not in recommended(page)
+
+    follow(page, "Data")
+    check(page, "Muted")
+    with page.expect_download() as download:
+        follow(page, "Download everything")
+    assert "Rear Window" in download.value.path().read_text()
+    page.get_by_label("To confirm").fill("noor")
+    press(page, "Erase everything")
+    expect(page.get_by_role("status")).to_contain_text("Erased")
+    assert admin.goto("/users/noor").status == 404
+    assert admin.goto(link).status == 401
+
+
+def test_the_other_pages_on_a_phone_in_the_dark(visitor, server, file):
+    page = visitor(f"/login?token={server.token}", refusals=[400, 422], viewport=PHONE, color_scheme="dark")
+    follow(page, "grace")
+    page.get_by_text("Change the view").click()
+    check(page, "Over time")
+    page.get_by_label("Domain").select_option("music")
+    press(page, "Apply")
+    expect(page.locator("#direct li").first).to_contain_text("Jazz")
+
+    follow(page, "Explore")
+    assert "domain=music" in page.url
+    page.get_by_label("connected to").press_sequentially("marn")
+    expect(page.locator("#concepts option")).to_have_attribute("value", "Marnie (film)")
+    page.keyboard.type("ie\n")
+    expect(page.locator(".trail li")).to_have_text(["grace", "Alfred Hitchcock", "Marnie (film)"])
+    check(page, "Similar people")
+    follow(page, "Marnie (film)")
+    check(page, "Relations")
+    follow(page, "Marnie")
+    check(page, "It is about")
+
+    follow(page, "SPARQL")
+    page.get_by_role("textbox").fill("SELECT * {\n  ?s ?p ?o\n  FILTR(?s)\n}")
+    page.keyboard.press("Control+Enter")
+    check(page, "An error in line 3")
+    follow(page, "What are people most interested in?")
+    check(page, "20 rows")
+
+    follow(page, "Import")
+    page.get_by_label("Drop files here").set_input_files(file("bad.csv", "user,keyword,weight\nann,Jazz,1\nann,Tea,-2"))
+    press(page, "Import")
+    check(page, "1 fault")
+    expect(page.locator("#outcome")).to_contain_text("line 3")
+    follow(page, "Ontology")
+    check(page, "The ontology")
+
+
+def test_by_keyboard_and_without_javascript(visitor, server, file):
+    page = visitor(f"/login?token={server.token}", java_script_enabled=False)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.get_by_label("Their id")).to_be_focused()
+    page.goto("/import?user=ola")
+    page.get_by_label("Drop files here").set_input_files(file("likes.csv", "keyword\nPizza"))
+    page.get_by_role("button", name="Import", exact=True).press("Enter")
+    expect(page.get_by_role("heading", name="Imported")).to_be_visible()
+    page.get_by_label("Something ola likes").fill("Jazz")
+    page.keyboard.press("Enter")
+    expect(page.locator("#direct li a")).to_have_text(["Pizza", "Jazz"])
