@@ -1,6 +1,7 @@
 """/sparql beside Oxigraph's own server and rdflib-endpoint: python -m benchmarks.sparql DATA [CLIENTS]
 
 All three get the same quads and the same queries, about another person each time, and must give the same answers.
+Anonymous callers of SemUM get those answers without the local concepts.
 """
 
 import json
@@ -128,7 +129,7 @@ def compare(semum, folder, clients):
     with ExitStack() as stack:
         endpoints = start_servers(stack, semum, folder)
         for name, texts in queries.items():
-            answers = [endpoint.answer(texts[0]) for endpoint in endpoints.values()]
+            answers = [endpoint.answer(texts[0]) for who, endpoint in endpoints.items() if "anonymous" not in who]
             assert all(answer == answers[0] for answer in answers), f"The answers to {name!r} differ: {answers}"
         queries["all five, in turn"] = [text for texts in zip(*queries.values(), strict=True) for text in texts]
         print(f"Queries a second from {clients} clients (and processor time for each), median of {ROUNDS} rounds\n")
