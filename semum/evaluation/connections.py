@@ -77,7 +77,7 @@ class Reach:
     def __init__(self, graph: Graph, person: NamedNode, steps: int) -> None:
         self._graph = graph
         self._within: list[set[Node]] = [{person} for _ in range(steps)]
-        self.nodes = self._within[-1] if steps else {person}
+        self.nodes: set[Node] = self._within[-1] if steps else {person}
         self.extend(graph.step([person]))
 
     def extend(self, neighbours: Iterable[Node]) -> None:
