@@ -91,8 +91,17 @@ def scrub(store: Store) -> str:
                 copy_afresh(old, draft)
                 scrubbing.note_clean(draft)
                 old.derived.share_with(draft.derived.folder, only=_IMPERSONAL)
-                draft.settle()
-                Index.rebuild(draft)
+                Index.carry_over(old, draft)
+
+
+def scrub_again(store: Store, unless_at: str) -> None:
+    """For long work that began at some scrub mark, and may have written back what has been taken out since."""
+    with store.read() as snapshot:
+        if scrubbing.mark(snapshot) == unless_at:
+            return
+    with store.write() as draft:
+        scrubbing.owe(draft)
+    store.layout.retire(before=scrub(store))
 
 
 def _forget_unneeded(draft: Draft) -> None:

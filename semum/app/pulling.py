@@ -55,10 +55,13 @@ class Pulling(Base):
         """Sends the request, and stores the neighbourhood of its concepts in the private graph su:pulled."""
         with self.store.read() as snapshot:
             makers = [row["property"] for row in snapshot.select("pulled/makers")]
-        with self._fetching(request.remote) as fetcher:
-            concepts = {*map(NamedNode, request.concepts), *fetcher.look_up(request.keywords)}
-            described = fetcher.describe(concepts, makers)
-        return self._store(fetcher, described, SU.pulled)
+        try:
+            with self._fetching(request.remote) as fetcher:
+                concepts = {*map(NamedNode, request.concepts), *fetcher.look_up(request.keywords)}
+                described = fetcher.describe(concepts, makers)
+            return self._store(fetcher, described, SU.pulled)
+        finally:
+            upkeep.scrub_again(self.store, unless_at=request.scrub_mark)
 
     @contextmanager
     def _fetching(self, remote: Remote) -> Iterator["Fetcher"]:

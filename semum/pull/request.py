@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from semum.knowledge.pulled import NOBODY
 from semum.pull.remote import Remote
+from semum.store import scrubbing
 from semum.store.snapshot import Snapshot
 
 
@@ -17,17 +17,19 @@ class PullRequest:
     remote: Remote
     concepts: list[str]
     keywords: list[str]
+    scrub_mark: str = ""  # tells whether data was withdrawn since
 
 
 def request_for(snapshot: Snapshot, remote: Remote, keywords: bool, again: bool) -> PullRequest:
     """Of the IRIs of a merged concept, one that the endpoint may know is enough."""
     names, done = defaultdict[NamedNode, list[str]](list), set()
-    for topic, name, pulled in snapshot.select("pulled/unpulled", endpoint=NamedNode(remote.url), leaving=NOBODY):
+    for topic, name, pulled in snapshot.select("pulled/unpulled", endpoint=NamedNode(remote.url)):
         if remote.may_know(name) and not snapshot.names.is_ours(name.value):
             names[topic].append(name.value)
         if pulled.value == "true" and not again:
             done.add(topic)
     concepts = [topic.value if topic.value in iris else min(iris) for topic, iris in names.items() if topic not in done]
     local = snapshot.names.local_concept("").value.rpartition("/")[0] + "/"
-    words = snapshot.select("pulled/unlinked", local=local, leaving=NOBODY) if keywords else []
-    return PullRequest(remote, sorted(concepts), sorted({row["words"].value.removeprefix("#") for row in words}))
+    words = snapshot.select("pulled/unlinked", local=local) if keywords else []
+    unlinked = {row["words"].value.removeprefix("#") for row in words}
+    return PullRequest(remote, sorted(concepts), sorted(unlinked), scrubbing.mark(snapshot))

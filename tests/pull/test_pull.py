@@ -88,8 +88,12 @@ def test_pulled_facts_go_with_the_last_who_needs_them(puller, stub, file, rebuil
     pull(semum, stub)
     with semum.store.read() as snapshot:
         assert unneeded(snapshot) == []
-        leaving = {quad.triple for quad in unneeded(snapshot, snapshot.names.person("annabel"))}
-    assert leaving == pulled(semum) - for_robert != set()
+    assert pulled(semum) > for_robert
+    overtaken = semum.pull_request(stub.url, "dbpedia", again=True)
+    semum.erase("annabel")
+    assert pulled(semum) == for_robert
+    semum.pull(overtaken)
+    assert pulled(semum) == for_robert
 
     semum.import_data(file("items.csv", "item,topic\nx,dbr:Sushi\n"))
     before = pulled(semum)

@@ -33,10 +33,11 @@ def facts(turtle):
         dbr:Horror_fiction rdfs:label "Horror fiction" .
         dbr:Slasher rdfs:label "Slasher" ; skos:broader dbr:Horror_fiction .
         dbr:Psycho a dbo:Film ; rdfs:label "Psycho" ; dbo:genre dbr:Horror_fiction ; dbo:director dbr:Hitchcock .
-        dbr:The_Birds a dbo:Film ; rdfs:label "The Birds" ; dbo:genre dbr:Horror_fiction ; dbo:director dbr:Hitchcock .
+        dbr:The_Birds a dbo:Film ; rdfs:label "The Birds" ; dbo:director dbr:Hitchcock .
         dbr:Frenzy a dbo:Film ; rdfs:label "Frenzy" ; dbo:genre dbr:Slasher ; dbo:director dbr:Hitchcock .
         dbr:Rope a dbo:Film ; rdfs:label "Rope" ; dct:subject dbc:Plays ; dbo:director dbr:Hitchcock .
         dbr:Marnie a dbo:Film ; rdfs:label "Marnie" ; dbo:director dbr:Hitchcock .
+        dbr:The_Birds dct:subject dbc:1950s_American_horror_films_by_year .
         dbc:Plays skos:broader dbc:Theatre .
         dbr:Hitchcock a dbo:Person ; rdfs:label "Hitchcock" .
         dbr:Jaguar rdfs:label "Jaguar" ; dct:subject dbc:Cats .

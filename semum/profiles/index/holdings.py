@@ -40,6 +40,12 @@ class Holding(msgspec.Struct, array_like=True, frozen=True):
     def frequencies(self) -> tuple[Numbers, Floats]:
         return self.entries["topic"], self.entries["frequency"]
 
+    def renumbered(self, kept: Numbers) -> "Holding":
+        """With each topic's position among some sorted numbers in place of its number."""
+        entries = self.entries.copy()
+        entries["topic"] = np.searchsorted(kept, entries["topic"])
+        return msgspec.structs.replace(self, packed=entries.tobytes())
+
     def firsts(self, undated: bool) -> Floats:
         return self.entries["first" if undated else "dated"]
 

@@ -1,10 +1,12 @@
 """The parts of the index together: how they are built, patched by a write, saved and loaded."""
 
+import dataclasses
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from semum.profiles.index.acts import read_acts
@@ -12,6 +14,7 @@ from semum.profiles.index.catalogue import Catalogue
 from semum.profiles.index.concepts import Concepts, Iris
 from semum.profiles.index.edges import Edges
 from semum.profiles.index.holdings import Counts, Holding, read_holdings
+from semum.profiles.sparse import padded
 from semum.profiles.strategy import Plan, Strategy
 from semum.store import people
 from semum.store.derived import Derived
@@ -67,6 +70,21 @@ class Index:
         new._save(draft.derived, _folder(draft), unless_in=old)
         draft.derived.remove("index-*", but=_folder(draft))  # those of other settings miss this write
         return new
+
+    @classmethod
+    def carry_over(cls, old: Snapshot, draft: Draft) -> None:
+        """Gives a copy of a snapshot its index, less the people who are gone and the concepts that only they had."""
+        index = cls.of(old)
+        holdings, topics = {user: index.holding(user) for user in people.everyone(old)}, index.catalogue.topics
+        of_knowledge = np.arange(max((hops.shape[0] for hops in index.edges.by_extension.values()), default=0))
+        kept = np.unique(np.concatenate([of_knowledge, topics.indices, *(h.frequencies[0] for h in holdings.values())]))
+        concepts = Concepts(Iris([index.concepts[number] for number in kept.tolist()]))
+        holdings = {user: holding.renumbered(kept) for user, holding in holdings.items()}
+        catalogue = dataclasses.replace(
+            index.catalogue, topics=padded(topics, topics.shape[0], len(index.concepts))[:, kept]
+        )
+        counts = Counts.of(holdings.values(), index.edges, Plan(old, Strategy()), len(concepts))
+        cls(concepts, index.edges, catalogue, holdings, {}, counts)._save(draft.derived, _folder(old))
 
     def holding(self, user: str) -> Holding:
         return self.recent_holdings.get(user) or self.settled_holdings.get(user) or Holding()

@@ -17,6 +17,7 @@ from semum.recommend.auto.panel import Panel, Sources
 from semum.recommend.auto.training import examples
 from semum.recommend.signals.arrays import Array, Lookup
 from semum.recommend.signals.history import History, Pairs
+from semum.store import scrubbing
 from semum.store.names import digest
 from semum.store.store import Store
 
@@ -157,12 +158,12 @@ def _all_acts(model: Model) -> Array:
 
 
 def _basis(model: Model) -> str:
-    """All that training depends on besides people and items."""
+    """All that training depends on besides people and items. One that began before a withdrawal ends with it."""
     snapshot, edges = model.snapshot, model.index.edges.by_extension
     settings, rules = snapshot.settings, snapshot.rules.fingerprint("profile", "signals")
     knowledge = [matrix.nnz for matrix in edges.values()]
     parts = VERSION, settings.recommend, settings.model, settings.sources, rules, knowledge, model.plan.since
-    return digest(repr(parts))
+    return digest(repr((parts, scrubbing.mark(snapshot))))
 
 
 def _takers(model: Model, keys: Array) -> set[str]:
