@@ -17,8 +17,8 @@ def main(scratch, data, store=None):
         store = scratch / "store"
         semum(store, "kb", "load", data / "kb.nt")
         semum(store, "import", data / "items.csv", data / "activities.csv")
+    grid = semum(store, "evaluate", "--grid", "--candidates", "all")  # first: a child inherits our peak memory
     _, plain = baselines.oxigraph_seconds(data, scratch / "plain", people(data))
-    grid = semum(store, "evaluate", "--grid", "--candidates", "all")
     heading("Evaluation")
     row("`evaluate --grid --candidates all`", grid, "one recommendation in plain SPARQL", plain, at_most=60)
 
