@@ -27,8 +27,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS) as chromium:
+        yield chromium
 
 
 @pytest.fixture(scope="module")
@@ -175,9 +175,9 @@ def test_by_keyboard_and_without_javascript(visitor, server, file):
     page.keyboard.press("Tab")
     expect(page.get_by_label("Their id")).to_be_focused()
     page.goto("/import?user=ola")
-    page.get_by_label("Drop files here").set_input_files(file("likes.csv", "keyword\nPizza"))
+    page.get_by_label("Drop files here").set_input_files(file("likes.csv", "keyword,weight\nPizza,0.1"))
     page.get_by_role("button", name="Import", exact=True).press("Enter")
     expect(page.get_by_role("heading", name="Imported")).to_be_visible()
     page.get_by_label("Something ola likes").fill("Jazz")
     page.keyboard.press("Enter")
-    expect(page.locator("#direct li a")).to_have_text(["Pizza", "Jazz"])
+    expect(page.locator("#direct li a")).to_have_text(["Jazz", "Pizza"])
