@@ -1,20 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: .venv/installed
 	$(BIN)/semum demo
 
-test: .venv/installed
+test: .venv/with-test
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/installed
+lint: .venv/with-lint .venv/with-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+bench: .venv/with-bench
+	$(if $(DATA),,$(error Give one or two data folders, as in make bench DATA="small large". See docs/performance.md))
+	$(BIN)/python -m benchmarks.speed $(DATA)
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/with-%: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	touch $@

@@ -41,12 +41,19 @@ def main(data, scratch):
     heading(data.name)
     everyone = "recommend", "--all", "--format", "csv"
     row("`recommend --all`, training included", semum(store, *everyone), "implicit's ALS", peer)
-    jobs = {"`recommend --all`, trained": everyone, "`evaluate --grid`": ("evaluate", "--grid", "--horizon", 200, "--min-topics", 1)}
+    jobs = {
+        "`recommend --all`, trained": everyone,
+        "`evaluate --grid`": ("evaluate", "--grid", "--horizon", 200, "--min-topics", 1),
+    }
     alone = {work: row(work, semum(store, *words)) for work, words in jobs.items()}
 
     from distributed import LocalCluster
 
-    loopback = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
     with LocalCluster(n_workers=2, threads_per_worker=1, local_directory=scratch, **loopback) as cluster:
         for work, words in jobs.items():
             cost = semum(store, *words, "--scheduler", cluster.scheduler_address)

@@ -64,6 +64,8 @@ class Recommendations(Base):
         """Each person's id and recommendations, all from one state of the store."""
         recommend, ask = _recommender(strategy, diversity), Ask(limit, candidates, explain, domain)
         with self._planned(None, options, limit) as plan, running(self.store, plan.snapshot, scheduler) as runner:
+            if plan.strategy.source is not None:
+                people.require_source(plan.snapshot, plan.strategy.source)
             yield from recommend_everyone(runner, recommend, plan, ask)
 
     def recommend_query(

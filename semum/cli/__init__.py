@@ -1,33 +1,18 @@
 """The command line: parse, call the facade, present.
 
-These modules import nothing heavy at their top, so that `--help` answers at once.
+Each module lists its COMMANDS. None imports anything heavy at its top, so that `--help` answers at once.
 """
 
 import sys
+from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 import click
 
 from semum import progress
-from semum.cli import (
-    access,
-    data,
-    demo,
-    evaluate,
-    knowledge,
-    link,
-    maintenance,
-    profiles,
-    query,
-    questions,
-    recommend,
-    rights,
-    search,
-    serve,
-    sources,
-)
 from semum.cli.terminal import Progress, printable, show_log
 from semum.errors import BadOption, SemumError
 
@@ -66,22 +51,6 @@ def main(context: click.Context, store: Path) -> None:
     context.obj = store
 
 
-for _module in (
-    access,
-    data,
-    demo,
-    evaluate,
-    knowledge,
-    link,
-    maintenance,
-    profiles,
-    query,
-    questions,
-    recommend,
-    rights,
-    search,
-    serve,
-    sources,
-):
-    for _command in _module.COMMANDS:
+for _module in iter_modules(__path__):
+    for _command in getattr(import_module(f"{__name__}.{_module.name}"), "COMMANDS", ()):
         main.add_command(_command)

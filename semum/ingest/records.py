@@ -128,3 +128,4 @@ class Notes:
     warnings: list[str] = field(default_factory=list)
     # By user and source, the ids of an export's records. Stored activities with these ids give way to the import.
     restated: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    sketches: set[str] = field(default_factory=set)  # ids among those, which must not replace a stored form

@@ -12,8 +12,14 @@ def remove_outdated(draft: Draft, batch: Batch) -> set[str]:
     for (user, source), ids in batch.notes.restated.items():
         graph = draft.names.partial_profile(user, source)
         with_id = draft.rdf.quads_for_pattern(None, SU.id, None, graph)
-        stored = [activity for activity, _, id, _ in with_id if id.value in ids]
-        current = set(map(draft.names.activity, batch.activities.get((user, source), ()))) if stored else set()
+        id_of = {activity: id.value for activity, _, id, _ in with_id if id.value in ids}
+        fuller = batch.notes.sketches.intersection(id_of.values())
+        filed = batch.activities.get((user, source), {})
+        for key in [key for key, activity in filed.items() if activity.id in fuller]:
+            batch.notes.skipped["stored already, perhaps from more of the export"] += 1
+            del filed[key]
+        stored = [activity for activity, id in id_of.items() if id not in fuller]
+        current = set(map(draft.names.activity, filed)) if stored else set()
         if outdated := [activity for activity in stored if activity not in current]:
             draft.remove(quad for node in outdated for quad in draft.rdf.quads_for_pattern(node, None, None, graph))
             relink(draft, [graph])  # drops the links and labels that only they used

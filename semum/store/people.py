@@ -55,3 +55,9 @@ def partial_registration(snapshot: Snapshot, user: str, source: str) -> list[Sta
         (graph, SU.ofSource, names.source(source), SU.registry),
         (names.source(source), RDF.type, SU.Source, SU.registry),
     ]
+
+
+def require_source(snapshot: Snapshot, source: str) -> None:
+    known = sorted(snapshot.names.id_of(each.value) for each in snapshot.subjects(RDF.type, SU.Source, SU.registry))
+    if source not in known:
+        raise NotFound(f"Nobody has the source {source!r}.{did_you_mean(source, known)}")

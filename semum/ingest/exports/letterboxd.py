@@ -13,6 +13,7 @@ def read(export: Export) -> Iterator[Evidence]:
     for role in export.service.files:
         for row in export.rows(role):
             films[row["Name"], row["Year"]][role].append(row)
+    is_sketch = not {"diary", "reviews"} & export.files.keys()
     for (name, year), by_role in films.items():
         rows = [row for found in by_role.values() for row in found]
         # Date is the day of logging, often the same for hundreds of films.
@@ -23,7 +24,7 @@ def read(export: Export) -> Iterator[Evidence]:
         title = f"{name} ({year})" if year else name
         tags = [tag for row in rows for tag in comma_list(row["Tags"])]
         text = paragraphs(title, *(plain(row["Review"]) for row in rows))
-        yield Evidence("film", title, time, (name, *tags), text, strength=strength)
+        yield Evidence("film", title, time, (name, *tags), text, strength=strength, is_sketch=is_sketch)
 
 
 def _file(path: str, *more: str) -> Signature:

@@ -107,6 +107,8 @@ def _records(export: Export) -> Iterator[Activity | Item]:
             export.skip("without words")
         else:
             weight = weights[evidence.kind] * evidence.strength
+            if evidence.is_sketch:
+                notes.sketches.add(id)
             yield Activity(user, source, item, (), keywords, text, evidence.time, weight, id)
 
 

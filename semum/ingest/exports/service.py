@@ -22,6 +22,7 @@ class Evidence(NamedTuple):
     text: str = ""
     item: str = ""
     strength: float = 1.0  # multiplies the weight of its kind; 0 is a dislike
+    is_sketch: bool = False  # other files of the export, which are not in this import, may say more
 
 
 class Signature(NamedTuple):
