@@ -50,7 +50,8 @@ def suggest(semum: Semum, user: str, format: str, **options: Any) -> None:
     """Suggest concepts to a person, each with the path that leads there."""
     result = semum.suggest(user, **options)
     title = f"{result.kind.capitalize()} suggestions for {user}"
-    _show(result, result.suggestions, format, _TOPICS, title, "No path leads to a new concept of this kind.")
+    note = _tie_note(result.suggestions, options) if result.kind in ("popular", "far") else ""
+    _show(result, result.suggestions, format, _TOPICS, title, "No path leads to a new concept of this kind.", note)
 
 
 @click.command()
@@ -82,7 +83,8 @@ def path(semum: Semum, user: str, topic: str, format: str, **options: Any) -> No
 def related(semum: Semum, topic: str, format: str, **options: Any) -> None:
     """Show the nearest concepts in other domains, such as films about NASA."""
     result = semum.related(topic, **options)
-    _show(result, result.related, format, _TOPICS, f"Related to {topic}", "No path leads into another domain.")
+    note = _tie_note(result.related, options)
+    _show(result, result.related, format, _TOPICS, f"Related to {topic}", "No path leads into another domain.", note)
 
 
 @click.command()
@@ -119,7 +121,14 @@ _PEOPLE = ["user", "length", "path", "sentence"]
 _HEADINGS = {"label": "concept", "user": "person", "length": "steps", "concepts": "concepts", "sentence": "how"}
 
 
-def _show(result: object, answers: Sequence[object], format: str, fields: list[str], title: str, none: str) -> None:
+def _tie_note(answers: Sequence[object], options: dict[str, Any]) -> str:
+    is_cut_by_id = options["ties"] == "id" and len(answers) == options["limit"]
+    return "Equally near concepts go by id. --ties paths puts the best connected first." if is_cut_by_id else ""
+
+
+def _show(
+    result: object, answers: Sequence[object], format: str, fields: list[str], title: str, none: str, note: str = ""
+) -> None:
     """A table has only the fields that are meant for people."""
     shown = [field for field in fields if format == "csv" or field in _HEADINGS]
     rows = [[getattr(answer, field) for field in shown] for answer in answers]
@@ -128,7 +137,7 @@ def _show(result: object, answers: Sequence[object], format: str, fields: list[s
     elif format == "csv":
         print_csv(shown, rows)
     else:
-        print_table([_HEADINGS[field] for field in shown], rows, title, "" if rows else none)
+        print_table([_HEADINGS[field] for field in shown], rows, title, note if rows else none)
 
 
 COMMANDS = [audience, path, related, similar, suggest]

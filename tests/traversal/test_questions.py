@@ -133,6 +133,12 @@ def test_only_the_admin_gets_any_number_of_answers(world):
             semum.reach("grace", "1..6", limit=limit, caller=GRACE)
 
 
+def test_a_table_that_ids_cut_short_names_the_other_order(world, cli):
+    command = ["suggest", "grace", "--kind", "far", "--limit", "1"]
+    assert "--ties paths" in cli(world, *command).output
+    assert "--ties paths" not in cli(world, *command, "--ties", "paths").output
+
+
 def test_random_suggestions_repeat_under_a_seed(world):
     first, again, other = (suggested(world, "tippi", "random", seed=seed) for seed in (1, 1, 2))
     assert first == again != other
