@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from semum.linking.keys import fold
 from semum.linking.mentions import respaced
 from semum.linking.words import fingerprint, pattern
 
-JOINTS = re.compile(r"( & |(?<=\w\w)&(?=\w\w)|/| and )")  # "r&b" is no pair
+JOINTS = re.compile(r"( & |(?<=\w\w)&(?=\w\w)|/| and )", re.IGNORECASE)  # "r&b" is no pair
 MAX_JOINED_PARTS = 3
 # By Kind, in units of fame: a sense with a handicap of 1 must be e times as well known to win.
 HANDICAPS = np.array([0, 1, 0, 1, 1.5, 6, 3])
@@ -28,11 +29,21 @@ class Reading(NamedTuple):
     senses: list[tuple[str, float]]
 
 
+def forms(keyword: str, fillers: Iterable[str]) -> set[str]:
+    """What the cascade would look up: the keyword, the same without fillers, and its parts."""
+    bare = partial(_filler_pattern(fillers).sub, "")
+    return {keyword, bare(keyword), *(bare(part.strip()) for part in JOINTS.split(bare(keyword))[::2])} - {""}
+
+
+def _filler_pattern(fillers: Iterable[str]) -> re.Pattern[str]:
+    filler = "|".join(map(re.escape, sorted(map(fold, fillers), key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"^(?:(?:{filler}):? )+|(?: \(?(?:{filler})[)!.]?){{1,3}}$", re.IGNORECASE)
+
+
 class Cascade:
     def __init__(self, index: NameIndex, fillers: Iterable[str]) -> None:
         self._index = index
-        filler = "|".join(map(re.escape, sorted(map(fold, fillers), key=len, reverse=True))) or "(?!)"
-        self._fillers = re.compile(rf"^(?:(?:{filler}):? )+|(?: \(?(?:{filler})[)!.]?){{1,3}}$")
+        self._fillers = _filler_pattern(fillers)
 
     def read(self, key: str) -> list[Reading]:
         if whole := self._whole(key):
@@ -72,7 +83,10 @@ class Cascade:
         if not len(senses):
             return None
         # Words as they are come before their folded forms, and names that the knowledge states before the rest.
-        pool = exact if (exact["kind"] <= Kind.TITLE).any() else senses
+        # Unlabelled knowledge has lost its redirects, so there "hip-hop" and "hip hop" are rivals.
+        alike = senses[np.isin(senses["spelling"], [fingerprint(each) for each in _hyphenations(key)])]
+        surest = exact["kind"].min(initial=Kind.PART)
+        pool = exact if surest <= Kind.ALIAS else alike if surest == Kind.TITLE else senses
         stated = pool[pool["kind"] <= Kind.ALIAS]
         ranked = self._best_known(stated if len(stated) else pool)
         method = "exact" if ranked[0][0] in exact["concept"] else "folded"
@@ -94,3 +108,7 @@ class Cascade:
             odds[concept] = max(value, odds.get(concept, 0))
         total = sum(odds.values())
         return sorted(((concept, value / total) for concept, value in odds.items()), key=lambda s: (-s[1], s[0]))
+
+
+def _hyphenations(key: str) -> set[str]:
+    return {key, key.replace("-", " "), key.replace(" ", "-")}

@@ -51,7 +51,9 @@ class Batches:
             with self._store.read() as snapshot:
                 snapshot.derived.remove(self._notes)
 
-    def _answer(self, topic: str, batch: Sequence[Any], question: Question, rows_each: int) -> list[Triple]:
+    def _answer(
+        self, topic: str, batch: Sequence[Any], question: Question, rows_each: int, retry: bool = True
+    ) -> list[Triple]:
         rule, failures = question(batch), self._failures
         note = f"{self._notes}/{digest(self._store.rules.compose(rule))}"
         with self._store.read() as snapshot:
@@ -62,6 +64,8 @@ class Batches:
             triples = self._endpoint.triples(rule, rows_each * len(batch) or None)
             self._misses_in_a_row = 0
         except Incomplete as reason:
+            if len(batch) == 1 and retry:  # it cannot be made smaller, but the fault may have been a passing one
+                return self._answer(topic, batch, question, rows_each, retry=False)
             if len(batch) == 1:
                 self._miss(batch[0], f"{topic}, {_name(batch[0])}: {reason}")
                 return []

@@ -8,6 +8,7 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, Triple
 
 from semum.errors import RemoteError
+from semum.linking.keywords import forms
 from semum.pull.batches import Batches
 from semum.pull.remote import Remote, modern
 from semum.store.rules import Rule
@@ -32,6 +33,7 @@ class Fetcher:
         self.remote = remote
         self._settings = store.settings.pull
         self._languages = store.settings.profiles.languages
+        self._fillers = store.settings.linking.fillers
 
     def best_known(self, count: int) -> list[NamedNode]:
         """The most famous members of the starter classes, with each class given its share."""
@@ -55,14 +57,15 @@ class Fetcher:
         return chosen[:count]
 
     def look_up(self, keywords: Iterable[str]) -> list[NamedNode]:
-        """The best-known concept that bears each keyword as a name."""
+        """The best-known concept that bears each keyword, or a part that the cascade would try, as a name."""
 
         def question(batch: Sequence[str]) -> Rule:
             spellings = sorted({spelling for keyword in batch for spelling in _spellings(keyword)})
             tags = [*self._languages, None]
             return Rule("pull/named", object=[Literal(text, language=tag) for text in spellings for tag in tags])
 
-        names: list[Any] = self.batches.ask("keywords", keywords, question, max(1, self._settings.batch_size // 5))
+        wanted = (form for keyword in keywords for form in forms(keyword, self._fillers))
+        names: list[Any] = self.batches.ask("keywords", wanted, question, max(1, self._settings.batch_size // 5))
         names = [name for name in names if self.remote.may_know(name.subject)]
         ranking = self.batches.ask(
             "the fame of matches",

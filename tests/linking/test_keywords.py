@@ -81,7 +81,16 @@ def music():
     relations += [(band, bands[number - 1]) for number, band in enumerate(bands)]
     relations += [
         (name, "Rock_music")
-        for name in ["Love_(band)", "Electronic_(band)", "Nice", "Category:Time", "Rap_rock", "Hard_rock"]
+        for name in [
+            "Love_(band)",
+            "Electronic_(band)",
+            "Nice",
+            "Category:Time",
+            "New-Wave",
+            "Rock_músic",
+            "Rap_rock",
+            "Hard_rock",
+        ]
     ]
     index = build_index(Knowledge(relations=[(DBR + one, DBR + other) for one, other in relations]))
     return Linker(index, Names(), Linking())
@@ -93,6 +102,8 @@ def music():
         ("rock", "Rock_music"),
         ("electronic", "Electronic_music"),
         ("new wave", "New_wave_music"),
+        ("new-wave", "New_wave_music"),
+        ("rock músic", "Rock_músic"),
         ("punk", "Punk_rock"),
         ("queen", "Queen_(band)"),
         ("love", None),

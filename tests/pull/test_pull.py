@@ -109,3 +109,16 @@ def test_all_that_a_pull_brings_is_needed(puller, stub):
     semum = puller(PEOPLE)
     report = pull(semum, stub)
     assert len(pulled(semum)) == report.triples + report.concepts
+
+
+def test_keywords_are_looked_up_without_fillers_and_in_parts(puller, stub):
+    semum = puller("user,keyword\nann,Fans of Radiohead\nann,tennis & Inception\n")
+    semum.pull(semum.pull_request(stub.url, keywords=True))
+    interests = semum.profile("ann", extend="none").interests
+    assert {each.label for each in interests} == {"Radiohead", "Tennis", "Inception"}
+
+
+def test_a_passing_fault_on_a_single_question_costs_nothing(puller, stub):
+    stub.fault = lambda handler, query: len(stub.queries) == 1 and handler.send(handler.answer(query)[:-9])
+    report = puller().pull_starter(stub.url, 3)
+    assert (report.concepts, report.missed) == (3, [])
