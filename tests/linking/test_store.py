@@ -106,3 +106,8 @@ def test_link_stores_nothing_and_says_when_knowledge_is_missing(semum, cli):
     assert "semum kb load" in cli(semum, "link", "jazz").stderr
     assert "TEXT or --file" in cli(semum, "link", exit_code=2).stderr
     assert not semum.store.path.exists()
+
+
+def test_a_chain_without_labels_keeps_its_first_subject(semum, turtle):
+    semum.load_knowledge(turtle("chain.ttl", ":Zeta owl:sameAs :Mu . :Mu owl:sameAs :Alpha ."))
+    assert semum.link("alpha", keywords=True)[0].topics == ["http://dbpedia.org/resource/Zeta"]
