@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 
 from pyoxigraph import NamedNode, Quad
@@ -9,14 +10,15 @@ from pyoxigraph import NamedNode, Quad
 from semum import progress
 from semum.errors import SemumError, StoreError
 from semum.store.names import Names
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.snapshot import BULK_CHUNK, Draft, Snapshot
 
 
 def copy_afresh(old: Snapshot, draft: Draft, names: Names | None = None) -> None:
     """With `names`, the IRIs move to that base."""
     quads = progress.track(old.rdf if names is None else _moved(old, names), "Copying every quad")
     with reading_damage():
-        draft.rdf.bulk_extend(quads)
+        for first in quads:  # in chunks, because the loader keeps all that it is given in memory
+            draft.rdf.bulk_extend(chain([first], islice(quads, BULK_CHUNK)))
     draft.touch(bulk=True)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from semum import Activity, BadOption, Item, NotFound, Refused
 from semum.store.vocabulary import expand
+from semum.web import create_app
 
 HORROR, CAT, CAR = map(expand, ["dbr:Horror_fiction", "dbr:Jaguar", "dbr:Jaguar_Cars"])
 
@@ -153,3 +154,27 @@ def test_the_commands(films, cli):
     assert f"Jaguar,Jaguar Cars,{CAR}" in cli(films, "corrections", "ada", "--format", "csv").stdout
     cli(films, "correct", "ada", "Jaguar", "--reset")
     cli(films, "correct", "ada", "Jaguar", "--reset", exit_code=1)
+
+
+def test_the_routes(films):
+    app = create_app(films, False, "admin")
+    app.extensions["semum"].chores.stop()
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {films.create_token('ada')}"
+
+    def call(method, path, status=200, **parameters):
+        response = client.open(f"/api/users/ada/{path}", method=method, query_string=parameters)
+        assert response.status_code == status, response.text
+        return response.json
+
+    assert call("POST", "mutes", topic="Jaguar") == call("GET", "mutes")
+    call("DELETE", "mutes", 204, topic=CAT)
+    assert call("POST", "interests", topic="rope", context="rainy")["concepts"][0]["label"] == "Rope"
+    assert call("DELETE", "interests", topic="Rope")["remains"] is False
+    assert {each["words"] for each in call("GET", "links", topic=CAT)["links"]} == {"jaguar", "Jaguar"}
+    assert [call("POST", "corrections", words="Jaguar", topic=CAR)] == call("GET", "corrections")["corrections"]
+    call("DELETE", "corrections", 204, words="jaguar")
+    call("PUT", "sources/blog", 204, weight=0.5)
+    call("DELETE", "sources/cinema", 204)
+    assert {each["source"]: each["weight"] for each in call("GET", "sources")["sources"]} == {"blog": 0.5, "manual": 1}
+    assert client.get("/api/export").status_code == 403
