@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pyoxigraph import Literal, NamedNode, Triple
 
-from semum import Activity, Follow, NotFound, Semum, StoreError, bundle, upkeep
+from semum import Activity, Follow, Item, NotFound, Semum, StoreError, bundle, upkeep
 from semum.access.caller import Caller
 from semum.access.rule import admit
 from semum.ingest.inputs import from_bytes
@@ -166,3 +166,13 @@ def test_an_import_that_was_read_before_the_erasure_does_not_undo_it(films):
         films.commit([own])
     assert not files_with(films)
     assert films.why("ada", "Rope").weight > 0
+
+
+def test_the_index_that_a_scrub_carries_over_answers_as_the_rules_do(films, weights):
+    films.import_data(marked(USER, "diary"))
+    films.import_data([Activity("bob", keywords=("Lutes", "Rope")), Item("lute", keywords=("Lutes", "Strings"))])
+    films.erase(USER)
+    assert weights(films, "bob") == weights(films, "bob", engine="sparql")
+    by_index, by_rules = (films.recommend("bob", "cosine", engine=engine) for engine in ("index", "sparql"))
+    assert {each.item: pytest.approx(each.score) for each in by_index} == {each.item: each.score for each in by_rules}
+    assert "lute" in [each.item for each in by_index]
