@@ -36,7 +36,9 @@ decay = "none"
 
 
 def command_sections(command, parent=None):
-    context = click.Context(command, parent, command.name if parent else "semum", terminal_width=110)
+    context = click.Context(
+        command, parent, command.name if parent else "semum", terminal_width=110, **command.context_settings
+    )
     yield f"## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
     for _, child in sorted(getattr(command, "commands", {}).items()):
         yield from command_sections(child, context)
