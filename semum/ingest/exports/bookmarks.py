@@ -6,7 +6,8 @@ from html import unescape
 
 from semum.errors import Fault, Refused
 from semum.ingest.exports.export import Export
-from semum.ingest.exports.service import Evidence, Service, Signature
+from semum.ingest.exports.service import Evidence, Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import comma_list, moment, paragraphs, plain, public_link
 from semum.ingest.records import Input
 

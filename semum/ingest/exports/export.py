@@ -12,7 +12,7 @@ from msgspec import Raw
 
 from semum.errors import Fault, Refused
 from semum.ingest.exports.archives import check_size
-from semum.ingest.exports.service import Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.records import Input, Notes, ReadOptions
 from semum.ingest.tables.cells import Convention
 from semum.ingest.tables.delimited import delimited_table
@@ -64,14 +64,15 @@ class Row:
 class Export:
     """The files that were found of one service, by role."""
 
-    service: Service
+    source: str
+    signatures: Mapping[str, Signature]
     files: Mapping[str, list[Input]]
     options: ReadOptions
     notes: Notes
     limits: Limits
 
     def skip(self, reason: str) -> None:
-        self.notes.skipped[f"{self.service.source}: {reason}"] += 1
+        self.notes.skipped[f"{self.source}: {reason}"] += 1
 
     def content(self, file: Input) -> bytes:
         content = io.BytesIO()
@@ -99,7 +100,7 @@ class Export:
 
     def rows(self, role: str) -> Iterator[Row]:
         """The rows in the CSV files of a role."""
-        columns = {column.lower(): column for column in self.service.files[role].columns}
+        columns = {column.lower(): column for column in self.signatures[role].columns}
         for file in self.files.get(role, ()):
             try:
                 table = delimited_table(file, self.options.encoding, lambda name: columns.get(name.strip().lower()))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from semum.errors import Fault, Refused
 from semum.ingest.exports.export import Export
-from semum.ingest.exports.service import Service, Signature
+from semum.ingest.exports.service import Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import paragraphs, plain
 from semum.ingest.records import Item
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from semum.ingest.exports.export import Export
-from semum.ingest.exports.service import Evidence, Service, Signature, rated
+from semum.ingest.exports.service import Evidence, Service, rated
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import comma_list, paragraphs, plain, unslugged
 
 _SERIES = re.compile(r" \([^()]*#[\d.-]+\)$")

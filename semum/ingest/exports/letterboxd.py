@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from semum.ingest.exports.export import Export, Row
-from semum.ingest.exports.service import Evidence, Service, Signature, rated
+from semum.ingest.exports.service import Evidence, Service, rated
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import comma_list, paragraphs, plain
 
 
 def read(export: Export) -> Iterator[Evidence]:
     films: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for role in export.service.files:
+    for role in export.signatures:
         for row in export.rows(role):
             films[row["Name"], row["Year"]][role].append(row)
     is_sketch = not {"diary", "reviews"} & export.files.keys()

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
-from semum.ingest.exports.service import Evidence, Service, Signature
+from semum.ingest.exports.service import Evidence, Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import moment, paragraphs, plain
 
 _PUBLIC = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")

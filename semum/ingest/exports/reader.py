@@ -10,7 +10,7 @@ from semum.errors import BadOption, Fault, Refused
 from semum.ingest.exports.archives import Member, check_size, list_members, refusing_damage
 from semum.ingest.exports.export import Export
 from semum.ingest.exports.recognise import SERVICES, Sort, has_known_name, recognise_file, recognise_members
-from semum.ingest.exports.service import Evidence
+from semum.ingest.exports.service import Evidence, Service
 from semum.ingest.records import Activity, Input, Item, Notes, ReadOptions
 from semum.settings import Limits
 from semum.store.names import digest
@@ -53,7 +53,8 @@ class Exports(ExitStack):
         with refusing_damage(", ".join(self.names)):
             for service in SERVICES:
                 if files := self._files.get(service.source):
-                    for record in _records(Export(service, files, self._options, self._notes, self._limits)):
+                    export = Export(service.source, service.files, files, self._options, self._notes, self._limits)
+                    for record in _records(service, export):
                         count += 1
                         yield record
         if not count and not self._notes.restated:
@@ -84,8 +85,8 @@ class Exports(ExitStack):
         return f"No file in it is an export that SemUM reads ({services}). Tables and RDF are imported file by file."
 
 
-def _records(export: Export) -> Iterator[Activity | Item]:
-    service, notes = export.service, export.notes
+def _records(service: Service, export: Export) -> Iterator[Activity | Item]:
+    notes = export.notes
     latest: dict[tuple[str, str], Evidence] = {}
     for record in service.read(export):
         if isinstance(record, Item):

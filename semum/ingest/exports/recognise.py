@@ -20,7 +20,8 @@ from semum.ingest.exports import (
 )
 from semum.ingest.exports.archives import Member, start_of
 from semum.ingest.exports.export import UNKNOWN_LAYOUT
-from semum.ingest.exports.service import Service, Signature
+from semum.ingest.exports.service import Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.records import Input, Notes
 from semum.ingest.tables.source import unknown_encoding
 

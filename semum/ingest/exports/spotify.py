@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 
 from semum.ingest.exports.export import Export
-from semum.ingest.exports.service import Evidence, Service, Signature
+from semum.ingest.exports.service import Evidence, Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import moment
 
 SHORTEST_PLAY_MS = 30_000

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from semum.errors import BadOption, Fault, Refused
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
-from semum.ingest.exports.service import Evidence, Service, Signature
+from semum.ingest.exports.service import Evidence, Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import moment, paragraphs, plain, unslugged
 from semum.ingest.inputs import with_limit
 from semum.ingest.records import Input

@@ -9,7 +9,8 @@ from html import unescape
 from msgspec import Struct
 
 from semum.ingest.exports.export import UNKNOWN_LAYOUT, Export
-from semum.ingest.exports.service import Evidence, Service, Signature
+from semum.ingest.exports.service import Evidence, Service
+from semum.ingest.exports.signature import Signature
 from semum.ingest.exports.words import moment
 from semum.times import MONTHS
 
