@@ -120,7 +120,8 @@ def test_a_visitor_gets_only_the_published_profile(demo_copy, client_of):
     paths = ["/", "/users/grace?limit=0", "/users/grace/explore", "/items/vertigo", "/concepts?topic=Vertigo"]
     for text in (read(visitor, path) for path in paths):
         assert "grace" in text and not any(word in text for word in private)
-    assert read(visitor, "/users/grace?at=2024-02-01&source=letterboxd").count("Jazz") > 0
+    assert "Jazz" in read(visitor, "/users/grace?at=2024-02-01&source=letterboxd")  # the options do not count
+    assert "grace likes Alfred Hitchcock, who directed" in read(visitor, "/users/grace/explore?to=Marnie")
     assert [each.user for each in demo_copy.find_people(caller=Caller()).people] == ["grace"]
     assert [each.user for each in demo_copy.find_people("TÍP").people] == ["tippi"]
 
