@@ -12,7 +12,8 @@ from semum.settings import Settings
 COMMANDS = """\
 # Commands
 
-`semum [--store DIR] COMMAND`. `SEMUM_STORE` sets the default store. Results go to standard output, and progress and
+`semum [--store DIR] COMMAND`. `SEMUM_STORE` sets the default store, and every command takes `--help`.
+Results go to standard output, and progress and
 messages to standard error. The exit code is 0 on success, 1 for refused data or a failure, and 2 for a wrong call.
 
 JSON and CSV keep full precision. In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe,
@@ -36,9 +37,8 @@ decay = "none"
 
 
 def command_sections(command, parent=None):
-    context = click.Context(
-        command, parent, command.name if parent else "semum", terminal_width=110, **command.context_settings
-    )
+    context = click.Context(command, parent, command.name if parent else "semum", terminal_width=110)
+    context.help_option_names = []  # every command has --help
     yield f"## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
     for _, child in sorted(getattr(command, "commands", {}).items()):
         yield from command_sections(child, context)

@@ -172,6 +172,7 @@ def test_what_only_one_other_person_did_cannot_be_read_off(semum):
 
 def test_a_follow_by_ones_own_token_counts_only_toward_the_published(semum):
     semum.import_data([Item("secret"), act("bob", "secret"), Follow("cy", "bob")])
+    semum.create_token("ann")
     batch = semum.prepare([Follow("ann", "bob")])
     batch.self_declared = True
     semum.commit([batch])
