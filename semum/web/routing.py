@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any, TypeVar, get_type_hints
 
 import msgspec
-from flask import Response
+from flask import Response, request
 
 from semum.access.caller import Caller
 from semum.app import Semum
@@ -55,7 +55,10 @@ class Route:
     def respond(self, **ids: str) -> Response:
         service, caller = guard.service(), guard.admit(self.allow, ids.get("user"))
         supplied = {Service: service, Semum: service.semum, Caller: caller}
-        given = arguments.read(self.parameters, from_body=not self.takes, lenient=self.lenient)
+        if arguments.MULTIPART in self.takes:
+            request.max_content_length = service.settings.upload_bytes
+        from_body = not self.takes or (request.mimetype == arguments.MULTIPART and request.mimetype in self.takes)
+        given = arguments.read(self.parameters, from_body, self.lenient)
         result = self.handler(**ids, **given, **{name: supplied[kind] for name, kind in self._supplied.items()})
         if isinstance(result, Response):
             return result
@@ -84,7 +87,8 @@ def route(
     string, a JSON object or a form, and `**options` stands for the model options. The handler returns a `Response`,
     `None` for 204, or a value to send as JSON.
 
-    `takes` has the media types of a body that the handler reads itself, and `gives` those of its `Response`. A
+    `takes` has the media types of a body that the handler reads itself, and `gives` those of its `Response`. One
+    that takes a multipart form is an upload, with the larger limit, and the form's other fields are parameters. A
     `lenient` route ignores parameters that it does not know, as browsers and SPARQL clients add some.
     """
     *methods, path = signature.split()

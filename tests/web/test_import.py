@@ -53,6 +53,17 @@ def test_each_type_is_read_and_validating_stores_nothing(admin, empty, request_)
     assert empty.people() == []
 
 
+def test_the_fields_of_a_form_count_as_parameters(semum, client_of):
+    def post(**fields):
+        return client_of(semum).post("/import", data={"file": (io.BytesIO(b"keyword\nknitting"), "a.csv"), **fields})
+
+    assert post(user="ann", store="false").json["activities"] == 1
+    assert "Did you mean 'source'" in post(user="ann", sorce="diary").json["detail"]
+    assert semum.people() == []
+    assert post(user="ann", source="diary").status_code == 200
+    assert [each.source for each in semum.sources("ann")] == ["diary"]
+
+
 def test_a_refusal_is_a_shacl_report_and_stores_nothing(admin, empty):
     request = {"data": "user,keyword,weight\nann,fine,1\nann,wrong,-1\n", "content_type": "text/csv"}
     problem = admin.post("/import", **request)

@@ -66,7 +66,7 @@ def remove_item(semum: Semum, item: str) -> None:
 
 def uploads(service: Service) -> list[Input]:
     """The request's body or, from a form, its files."""
-    limit = request.max_content_length = service.settings.upload_bytes
+    limit = service.settings.upload_bytes
     if request.mimetype == MULTIPART:
         files = [file for _, file in request.files.items(multi=True) if file.filename]
         if not files:

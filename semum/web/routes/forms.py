@@ -1,6 +1,6 @@
 """The pages on which data comes in and people are let in."""
 
-from typing import Any
+from typing import Any, Literal
 
 from flask import Response, request, url_for
 
@@ -12,28 +12,33 @@ from semum.web.arguments import MULTIPART
 from semum.web.routes.data import uploads
 from semum.web.routing import Allow, route
 
-_TEXTS = "user", "source", "account"
-_CHOICES = {"date_order": ("dmy", "mdy"), "decimal": ("point", "comma")}
-
 
 @route("GET /import", Allow.SIGNED_IN, lenient=True)
 def import_page(service: Service, caller: Caller, user: str | None = None) -> Response:
     return html.page("import.html", owner=caller.user or user, choices=service.semum.choices())
 
 
-@route("POST /upload", Allow.SIGNED_IN, takes=[MULTIPART])
-def upload(service: Service, caller: Caller) -> Response:
+@route("POST /upload", Allow.SIGNED_IN, takes=[MULTIPART], lenient=True)
+def upload(
+    service: Service,
+    caller: Caller,
+    user: str = "",
+    source: str = "",
+    account: str = "",
+    date_order: Literal["dmy", "mdy"] | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+) -> Response:
     """As POST /import, with the summary or the faults as a page."""
     try:
-        files = uploads(service)
-        options: dict[str, Any] = {name: request.form.get(name, "").strip() or None for name in _TEXTS}
-        options |= {name: given for name, known in _CHOICES.items() if (given := request.form.get(name)) in known}
-        status, outcome = 200, dict[str, object](report=service.import_data(caller, *files, **options))
+        typed = {"user": user, "source": source, "account": account}
+        options: dict[str, Any] = {name: text.strip() or None for name, text in typed.items()}
+        report = service.import_data(caller, *uploads(service), date_order=date_order, decimal=decimal, **options)
+        status, outcome = 200, dict[str, object](report=report)
     except Refused as error:
         status, outcome = 422, {"refusal": error}
     except (BadOption, Forbidden, TooLarge) as error:
         status, outcome = 403 if isinstance(error, Forbidden) else 400, {"error": str(error)}
-    owner = caller.user or request.form.get("user", "").strip()
+    owner = caller.user or user.strip()
     return html.page("import.html", status, owner=owner, choices=service.semum.choices(), **outcome)
 
 
