@@ -1,5 +1,6 @@
 """A person's control over their own profile."""
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -146,10 +147,11 @@ class Rights(Base):
         """Clears withdrawn and erased data out of the files and this process's caches. Quick when nothing is owed."""
         clean_from = upkeep.scrub(self.store)
         if clean_from != self._clean_from:
+            self.store.layout.retire(before=clean_from)  # first, as the last readers may fill the caches again
             self.store.forget()
             forget_histories()
             sparql.retire_workers()
-            self.store.layout.retire(before=clean_from)
+            gc.collect()  # a deleted file stays on the disk for as long as any garbage has it open
             self._clean_from = clean_from
 
     @contextmanager

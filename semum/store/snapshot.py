@@ -62,6 +62,10 @@ class Snapshot:
         value: T = self._remembered[key]
         return value
 
+    def forget(self) -> None:
+        """Remembered values point back here, so they would keep the files open until Python next collects cycles."""
+        self._remembered.clear()
+
     def knowledge_graphs(self) -> list[NamedNode]:
         return self.remember("knowledge graphs", lambda: self.subjects(RDF.type, SU.KnowledgeGraph, SU.registry))
 
@@ -109,7 +113,7 @@ class Draft(Snapshot):
         """Notes a change. The methods below call it; call it yourself after writing to `rdf` directly."""
         self.changed = True
         self._unsettled |= bulk
-        self._remembered.clear()
+        self.forget()
 
     def add(self, statements: Iterable[Statement | Quad]) -> None:
         """Adds quads without blank nodes. A query that feeds them may still be running."""
@@ -163,7 +167,7 @@ class Draft(Snapshot):
         """Oxigraph closes its files only when the last reference goes, and an unread result is one."""
         for results in list(self._open_results):
             results.close()
-        self._remembered.clear()
+        self.forget()
         del self.rdf
 
     def run(self, rule: Rule) -> Generator[Any]:

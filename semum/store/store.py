@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 
 import msgspec
 import pyoxigraph
@@ -30,7 +30,8 @@ class Store:
         self.scrubs_in_background = False  # a server does, so its writes leave that to it
         self._setup = Setup(self.settings, self.rules)
         self._latest: Snapshot | None = None
-        self._opening = Lock()
+        self._uses: dict[Snapshot, int] = {}  # its readers, and one for being the latest
+        self._opening = RLock()  # an abandoned generator may end its read at any time
 
     @property
     def exists(self) -> bool:
@@ -41,9 +42,16 @@ class Store:
         with self.layout.lease() as folder:
             with self._opening:
                 if self._latest is None or self._latest.folder != folder:
-                    self._latest = Snapshot(folder, self._open(folder), self._setup)
+                    earlier, self._latest = self._latest, Snapshot(folder, self._open(folder), self._setup)
+                    self._uses[self._latest] = 1
+                    self._release(earlier)
                 snapshot = self._latest
-            yield snapshot
+                self._uses[snapshot] += 1
+            try:
+                yield snapshot
+            finally:
+                with self._opening:
+                    self._release(snapshot)
 
     @contextmanager
     def read_or_blank(self) -> Iterator[Snapshot]:
@@ -81,6 +89,13 @@ class Store:
     def forget(self) -> None:
         """Drops what was decoded from derived files."""
         self._setup.decoded.clear()
+
+    def _release(self, snapshot: Snapshot | None) -> None:
+        if snapshot is not None:
+            self._uses[snapshot] -= 1
+            if not self._uses[snapshot]:
+                del self._uses[snapshot]
+                snapshot.forget()
 
     def _open(self, folder: Path) -> pyoxigraph.Store:
         try:

@@ -1,7 +1,11 @@
 """After a withdrawal or an erasure, what only they had brought is in no file."""
 
+import gc
+import os
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from pyoxigraph import Literal, NamedNode, Triple
@@ -136,6 +140,22 @@ def test_a_scrub_that_was_cut_short_is_made_by_the_next_write(films):
     assert files_with(films)
     Semum(films.store.path).publish("bob")
     assert not files_with(films)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_no_deleted_file_is_kept_open_after_a_scrub(films):
+    def still_open():
+        files = (os.path.realpath(link) for link in Path("/proc/self/fd").iterdir())
+        return [file for file in files if file.startswith(str(films.store.path)) and file.endswith("(deleted)")]
+
+    gc.disable()  # a server may go for hours without a full collection
+    try:
+        films.import_data(marked(USER, "diary"))
+        films.similar(USER)
+        films.erase(USER)
+        assert not still_open()
+    finally:
+        gc.enable()
 
 
 def test_a_scrub_waits_for_readers_but_not_for_ever(films, monkeypatch):

@@ -3,6 +3,7 @@ import resource
 import signal
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -130,3 +131,17 @@ def test_reading_makes_no_store(tmp_path):
     with pytest.raises(NotFound, match="no store"):
         numbers(Store(tmp_path / "absent"))
     assert not (tmp_path / "absent").exists()
+
+
+def test_an_old_snapshot_is_freed_with_its_last_reader_whatever_it_remembers(tmp_path):
+    store = Store(tmp_path)
+    with store.write() as draft:
+        draft.add(facts(1))
+    with store.read() as snapshot:
+        circle, old = snapshot.remember("circle", lambda: [snapshot]), weakref.ref(snapshot)
+        with store.write() as draft:
+            draft.add(facts(2))
+        with store.read():
+            assert snapshot.remember("circle", list) is circle
+    snapshot = circle = None
+    assert old() is None
