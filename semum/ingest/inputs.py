@@ -22,7 +22,7 @@ def suffix(name: str) -> str:
 
 
 def from_file(path: Path, limit: int) -> Input:
-    raw = partial(path.open, "rb")
+    raw = partial(path.resolve().open, "rb")
     if path.is_dir():
         return Input(str(path), partial(_refuse_folder, path), folder=path)
     try:
@@ -36,22 +36,22 @@ def from_file(path: Path, limit: int) -> Input:
 
 
 def from_bytes(data: bytes, name: str, limit: int, media_type: str | None = None) -> Input:
-    return from_opener(name, lambda: io.BytesIO(data), limit, media_type)
+    return from_opener(name, partial(io.BytesIO, data), limit, media_type)
 
 
 def from_opener(name: str, raw: Callable[[], Any], limit: int, media_type: str | None = None, size: int = 0) -> Input:
     """The size is checked on opening, since an archive may be larger than what is read from it."""
-
-    def open() -> BinaryIO:
-        if size > limit:
-            raise _too_large(name, limit)
-        return io.BufferedReader(_Capped(raw(), name, limit), 2**16)
-
-    return Input(name, open, media_type, raw)
+    return Input(name, partial(_open, name, raw, limit, size), media_type, raw)
 
 
 def with_limit(input: Input, limit: int) -> Input:
     return from_opener(input.name, input.raw, limit, input.media_type) if input.raw else input
+
+
+def _open(name: str, raw: Callable[[], Any], limit: int, size: int) -> BinaryIO:
+    if size > limit:
+        raise _too_large(name, limit)
+    return io.BufferedReader(_Capped(raw(), name, limit), 2**16)
 
 
 def _refuse_folder(path: Path) -> NoReturn:

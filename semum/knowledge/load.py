@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from semum import progress
 from semum.errors import Fault, Refused, TooLarge
-from semum.ingest.rdf_syntax import parse_rdf
+from semum.ingest.rdf_isolated import parse_after_trial
 from semum.ingest.records import Input
 from semum.ingest.shapes import faults_in
 from semum.store.snapshot import Draft
@@ -47,7 +47,7 @@ def check_knowledge(draft: Draft, name: str) -> None:
 def _filed(draft: Draft, input: Input, sizes: dict[NamedNode, int]) -> Iterator[Quad]:
     """The file's quads in their graphs, counted in `sizes`."""
     known, limit = set(draft.knowledge_graphs()), draft.settings.limits.knowledge_graphs
-    for quad in parse_rdf(input, draft.names.base):
+    for quad in parse_after_trial(input, draft.names.base):
         graph: Any = quad.graph_name
         if not isinstance(graph, NamedNode):
             graph, quad = SU.knowledge, Quad(quad.subject, quad.predicate, quad.object, SU.knowledge)

@@ -1,4 +1,5 @@
 import bz2
+import json
 
 import pyshacl
 import pytest
@@ -90,6 +91,19 @@ def test_nothing_is_fetched_or_blown_up(semum, file):
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
     with pytest.raises(Refused, match="not valid XML"):
         semum.import_data(file("laughs.rdf", f'<!DOCTYPE r [<!ENTITY e0 "ha">{entities}]><r>&e10;</r>'))
+
+
+def test_knowledge_that_would_overflow_the_stack_is_refused(semum, file, cli):
+    def nested(depth):
+        return file("terms.ttl", "<urn:a> <urn:b> " + "<<( <urn:a> <urn:b> " * depth + "1" + " )>>" * depth + ".")
+
+    chain = {f"t{n}": f"t{n + 1}:x" for n in range(50_000)} | {"t50000": "urn:t:"}
+    contexts = file("chain.jsonld", json.dumps({"@context": chain, "@id": "urn:a", "t0": 1}))
+    assert "nesting limit" in cli(semum, "kb", "load", contexts, exit_code=1).stderr
+    for depth in 101, 100_000:
+        assert "nests" in cli(semum, "kb", "load", nested(depth), exit_code=1).stderr
+    assert not semum.store.exists
+    assert semum.load_knowledge(nested(2)) == 1
 
 
 def test_knowledge_keeps_its_graph_names_and_loads_once(semum, file):
