@@ -5,7 +5,7 @@ from functools import cached_property
 from urllib.parse import quote, unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from werkzeug.routing import BaseConverter
+from werkzeug.routing import BaseConverter, PathConverter
 
 
 class Segment(BaseConverter):
@@ -14,6 +14,13 @@ class Segment(BaseConverter):
 
     def to_url(self, value: str) -> str:
         return quote(value, safe="")
+
+
+class Document(PathConverter):
+    """Any path outside the API, where a wrong path must stay a 404 and a wrong method a 405."""
+
+    regex = "(?!api/)[^/].*?"
+    part_isolating = False
 
 
 class Paths:

@@ -204,6 +204,13 @@ def test_anonymous_callers_are_told_to_sign_in_while_nothing_is_published(copy, 
     assert "#Item>" not in anonymous.get("/.well-known/void").text
 
 
+def test_a_person_publishes_and_unpublishes_with_their_token(copy, client_of):
+    ann, anonymous = client_of(copy, copy.create_token("ann")), client_of(copy, None)
+    for change, status in (ann.put, 200), (ann.delete, 404):
+        assert change("/api/users/ann/publication").status_code == 204
+        assert anonymous.get("/users/ann").status_code == status
+
+
 def test_public_serves_every_profile_and_nothing_more(world, clients, client_of):
     public = client_of(world, None, public=True)
     assert graphs_seen(public) == {"ontology", "knowledge", "catalogue", "users/ann", "users/bob", "users/zed"}

@@ -46,6 +46,15 @@ def test_recommendations_among_candidates(admin):
     assert admin.post(path, json={"candidates": []}).json["recommendations"] == []
 
 
+def test_candidates_may_be_numbers_as_in_a_json_table(semum, client_of):
+    admin = client_of(semum)
+    admin.post("/import", json=[{"item": id, "label": "A record", "topic": "dbr:Jazz"} for id in (7, "007", 8)])
+    admin.post("/import", json={"user": "ann", "topic": "dbr:Jazz"})
+    path = "/api/users/ann/recommendations?strategy=cosine&weighting=cf"
+    assert [each["item"] for each in admin.post(path, json={"candidates": [7]}).json["recommendations"]] == ["7"]
+    assert [each["item"] for each in admin.get(f"{path}&candidates=007").json["recommendations"]] == ["007"]
+
+
 def test_a_removed_item_is_no_longer_recommended(demo_copy, client_of):
     admin = client_of(demo_copy)
     assert admin.delete("/api/items/marnie").status_code == 204
@@ -63,6 +72,8 @@ def test_a_removed_item_is_no_longer_recommended(demo_copy, client_of):
         ("GET", "/api/users/grace/why", None, 400, "`topic`"),
         ("GET", "/api/users/grac/profile", None, 404, "Did you mean 'grace'"),
         ("GET", "/nowhere", None, 404, "nothing at"),
+        ("GET", "/api/users/grace/rerank", None, 405, "not allowed"),
+        ("POST", "/api/users/grace/recomendations", None, 404, "not found"),
         ("PUT", "/sparql", None, 405, "not allowed"),
         ("POST", "/api/users/grace/recommendations", '["marnie"]', 400, "JSON object"),
         ("POST", "/api/users/grace/recommendations", '{"candidates": "marnie"}', 400, "`candidates`"),

@@ -35,7 +35,7 @@ def recommendations(
     user: str,
     strategy: str = "auto",
     limit: Limit = 10,
-    candidates: Annotated[list[str] | None, Meta(description="The ids of the items to choose among.")] = None,
+    candidates: Annotated[list[str | int] | None, Meta(description="The ids of the items to choose among.")] = None,
     explain: Annotated[bool, Meta(description="False leaves out `because`.")] = True,
     domain: Annotated[str | None, Meta(description="Only items with a topic in this domain.")] = None,
     diversity: Annotated[float, Meta(description="From 0, by score alone, to 1, by variety.")] = 0,
@@ -43,6 +43,7 @@ def recommendations(
 ) -> Recommendations:
     """The best items that the person has not acted on, with reasons."""
     options |= {"domain": domain, "diversity": diversity, "train": False, "strangers": caller.admin}
-    found = semum.recommend(user, strategy, limit, candidates, explain, **options)
+    ids = None if candidates is None else [*map(str, candidates)]
+    found = semum.recommend(user, strategy, limit, ids, explain, **options)
     items = [Scored(each.item, each.label, each.score, each.because if explain else UNSET) for each in found]
     return Recommendations(user, items)

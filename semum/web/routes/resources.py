@@ -51,7 +51,7 @@ def shapes(format: str | None = None) -> Response:
     return document(shape_triples, format)
 
 
-@route("GET /<path:path>", Allow.READER, lenient=True)
+@route("GET /<document:path>", Allow.READER, lenient=True)
 def resource(semum: Semum, caller: Caller, path: str, format: str | None = None) -> Response:
     """Any other IRI that the store mints."""
     return document(lambda: described(semum, caller), format)

@@ -128,6 +128,18 @@ def withdraw(semum: Semum, user: str, source: str) -> None:
     semum.withdraw(user, source, scrub=False)
 
 
+@route("PUT /api/users/<user>/publication", Allow.OWNER)
+def publish(semum: Semum, user: str) -> None:
+    """Lets anybody read the person's stored profile: topics, labels and weights."""
+    semum.publish(user)
+
+
+@route("DELETE /api/users/<user>/publication", Allow.OWNER)
+def unpublish(semum: Semum, user: str) -> None:
+    """Makes the profile private again."""
+    semum.unpublish(user)
+
+
 @route("GET /api/users/<user>/export", Allow.OWNER, gives=[TRIG])
 def export(semum: Semum, user: str) -> Response:
     """Everything about the person, as TriG that any store imports."""
