@@ -102,7 +102,7 @@ def test_a_killed_writer_leaves_the_store_whole_and_unlocked(store):
 
 
 def test_a_write_that_finds_no_room_says_so(store):
-    result = write_in_a_process(store, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)))
+    result = write_in_a_process(store, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
     assert "StoreError: Could not write" in result.stderr
     assert numbers(store) == [1]
     assert len(snapshots(store)) == 1
