@@ -9,10 +9,9 @@ import numpy as np
 from pyoxigraph import Literal, NamedNode
 
 from semum.access.rule import View
-from semum.browse.concepts import Concept, is_mentioned, named
+from semum.browse.concepts import Concept, is_mentioned, named, phrases
 from semum.errors import NotFound
 from semum.knowledge.labels import labels
-from semum.knowledge.relations import readings
 from semum.profiles.index import Index
 from semum.profiles.model import Model
 from semum.profiles.sparse import Numbers, padded, row, stacked
@@ -76,10 +75,9 @@ def concept_card(scope: Scope, view: View, name: str) -> ConceptCard:
             facts[property].append(value.value)
     categories = sorted(facts[DCT.subject])
     concepts = named(snapshot, dict.fromkeys([topic, *shown, *categories]), view.caller.user)
-    phrases = readings(snapshot, [(topic, other) for other in shown]) if shown else {}
     relations: dict[str, list[Concept]] = defaultdict(list)
-    for other in shown:
-        relations[phrases[topic, other].phrase if (topic, other) in phrases else "is related to"] += [concepts[other]]
+    for (_, other), phrase in phrases(snapshot, [(topic, other) for other in shown]).items():
+        relations[phrase].append(concepts[other])
     return ConceptCard(
         concept=concepts[topic],
         description=_description(view, topic),

@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 from semum.access.rule import View
 from semum.knowledge.domains import domains_of
 from semum.knowledge.labels import labels
+from semum.knowledge.relations import readings
 from semum.linking.source import name_index
 from semum.store.snapshot import Snapshot
 
@@ -29,6 +30,12 @@ def named(snapshot: Snapshot, topics: Collection[str], user: str | None) -> dict
     """In the given order, with local concepts as `user` spells them."""
     label, domains = labels(snapshot, topics, user), domains_of(snapshot, topics)
     return {topic: Concept(topic, label[topic], domains[topic][0].name) for topic in topics}
+
+
+def phrases(snapshot: Snapshot, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """For each pair of related concepts, the words that lead from the first to the second."""
+    found = readings(snapshot, pairs) if pairs else {}
+    return {pair: found[pair].phrase if pair in found else "is related to" for pair in pairs}
 
 
 def is_mentioned(view: View, topic: str) -> bool:

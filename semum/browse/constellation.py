@@ -7,8 +7,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from semum.browse.concepts import Concept, named
-from semum.knowledge.relations import readings
+from semum.browse.concepts import Concept, named, phrases
 from semum.traversal.scope import Scope
 
 INTERESTS = 16
@@ -43,11 +42,8 @@ def constellation(scope: Scope, weights: Mapping[str, float]) -> Constellation:
     topics = [network.iris[node] for node in nodes]
     places = combinations(range(len(nodes)), 2)
     pairs = [(one, other) for one, other in places if nodes[one] in neighbours[nodes[other]]]
-    phrases = readings(scope.snapshot, [(topics[one], topics[other]) for one, other in pairs]) if pairs else {}
-    ties = [
-        (one, other, reading.phrase if (reading := phrases.get((topics[one], topics[other]))) else "is related to")
-        for one, other in pairs
-    ]
+    said = phrases(scope.snapshot, [(topics[one], topics[other]) for one, other in pairs])
+    ties = [(one, other, said[topics[one], topics[other]]) for one, other in pairs]
     concepts = named(scope.snapshot, topics, scope.user)
     return Constellation([Star(concepts[topic], heaviest.get(topic)) for topic in topics], ties)
 

@@ -6,7 +6,7 @@ from pyoxigraph import NamedNode
 
 from semum.access import publishing
 from semum.access.rule import View
-from semum.browse.concepts import Concept, named
+from semum.browse.concepts import Concept, named, phrases
 from semum.browse.constellation import Constellation, constellation
 from semum.browse.timeline import Timeline, timeline
 from semum.errors import NotFound
@@ -61,11 +61,15 @@ class Portrait:
 
 @dataclass(frozen=True)
 class Account:
-    """Why a person has an interest, and whether they `added` it by hand."""
+    """Why a person has an interest, and whether they `added` it by hand.
+
+    `leads` has, for each topic that it is inferred from, the phrase that leads from there to it.
+    """
 
     concept: Concept
     explanation: Explanation
     added: bool
+    leads: dict[str, str]
 
 
 def portrait(scope: Scope, view: View, user: str, limit: int, domain: str | None, whole: bool) -> Portrait:
@@ -99,7 +103,10 @@ def account(plan: Plan, user: str, interest: str, limit: int) -> Account:
     if topic is None:
         raise NotFound("There is no such interest in this view. It may have been muted or removed.")
     added = snapshot.select("rights/added", partial=names.partial_profile(user, BY_HAND), topic=[NamedNode(topic)])
-    return Account(named(snapshot, [topic], user)[topic], explain(plan, user, topic, limit), bool(list(added)))
+    explanation = explain(plan, user, topic, limit)
+    said = phrases(snapshot, {(each.through.topic, topic) for each in explanation.evidence if each.through})
+    leads = {start: phrase for (start, _), phrase in said.items()}
+    return Account(named(snapshot, [topic], user)[topic], explanation, bool(list(added)), leads)
 
 
 def _private(scope: Scope, view: View, user: str, topics: list[str], whole: bool) -> Private:

@@ -1,7 +1,7 @@
 """Pages: Jinja templates, which escape all text."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from typing import Any
 from urllib.parse import quote, unquote
@@ -10,7 +10,6 @@ from zlib import crc32
 from flask import Response, g, render_template, request
 from pyoxigraph import NamedNode, Triple
 
-from semum.store.names import last_part
 from semum.store.vocabulary import RDFS, shorten
 from semum.web import charts
 from semum.web.guard import service
@@ -77,6 +76,20 @@ def day(when: date) -> str:
     return f"{when.day} {when:%b} {when.year}"
 
 
+def context_lists(
+    dimensions: Mapping[str, list[str]], chosen: Iterable[str]
+) -> Iterator[tuple[str, dict[str, str], list[str]]]:
+    """The label, options and choice of a list for each dimension, and for each chosen word that is left over."""
+    left = list(chosen)
+    for dimension, values in dimensions.items():
+        options = {f"{dimension}={value}": value.capitalize() for value in values}
+        found = [(word, key) for word in left for key in options if word.lower() in (key, options[key].lower())][:1]
+        for word, _ in found:
+            left.remove(word)
+        yield dimension.replace("_", " ").capitalize(), options, [key for _, key in found]
+    yield from (("Other context", {}, [word]) for word in left)
+
+
 def hue(name: str) -> str:
     """One of the style sheet's colours, always the same for a name."""
     return _HUES[crc32(name.encode()) % len(_HUES)]
@@ -84,10 +97,10 @@ def hue(name: str) -> str:
 
 _HELPERS = {
     "charts": charts,
+    "context_lists": context_lists,
     "count": count,
     "day": day,
     "hue": hue,
-    "last_part": last_part,
     "percent": percent,
     "shorten": shorten,
 }

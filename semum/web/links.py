@@ -1,11 +1,13 @@
 """Where the links on a page lead."""
 
 from typing import Any
+from urllib.parse import unquote
 
 from flask import request, url_for
 
 from semum.store.names import Names
 from semum.store.vocabulary import PREFIXES, SU
+from semum.web.guard import is_cross_origin
 
 VIEW_OPTIONS = ("domain", "decay", "extend", "at", "context", "source", "weighting")
 _CONCEPTS = PREFIXES["dbr"], PREFIXES["wd"]
@@ -17,6 +19,7 @@ class Links:
     def __init__(self, base: str) -> None:
         self._names = Names(base)
         given = {name: list(filter(None, request.args.getlist(name))) for name in VIEW_OPTIONS}
+        given["context"] = [word.strip() for words in given["context"] for word in words.split(",")]
         self.view: dict[str, Any] = {name: values for name, values in given.items() if values}
 
     def iri(self, iri: str) -> str | None:
@@ -31,6 +34,13 @@ class Links:
 
     def outside(self, iri: str) -> str | None:
         return iri if iri.lower().startswith(("http://", "https://")) and not self._names.is_ours(iri) else None
+
+    def back(self) -> str | None:
+        """The page of this server that the request came from."""
+        return request.referrer if is_cross_origin() is False and (request.referrer or "").startswith("http") else None
+
+    def is_here(self, url: str) -> bool:
+        return unquote(url.partition("?")[0]) == unquote(request.script_root + request.path)
 
     def is_local(self, topic: str) -> bool:
         return self._names.is_local_concept(topic)

@@ -7,6 +7,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from semum import Semum
+from semum.store.vocabulary import RDFS
+
 CHROMIUM = shutil.which("chromium")
 FLAGS = [
     "--headless",
@@ -20,6 +23,7 @@ FLAGS = [
 PATIENCE_MS = 60_000
 WIDE, PHONE = {"width": 1200, "height": 800}, {"width": 360, "height": 740}
 FILMS = ["Vertigo,1958", "Psycho,1960", "Rear Window,1954", "Alfred Hitchcock,2020"]
+NAMESAKES = ["http://kb.example/planet", "http://kb.example/metal"]
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no `chromium` on the path; Debian has one.")
 expect.set_options(timeout=PATIENCE_MS)
@@ -34,6 +38,10 @@ def browser():
 @pytest.fixture(scope="module")
 def server(demo, serving, tmp_path_factory):
     store = shutil.copytree(demo.store.path, tmp_path_factory.mktemp("pages") / "store")
+    (knowledge := store.with_name("namesakes.nt")).write_text(
+        "".join(f'<{iri}> {RDFS.label} "Mercury" .\n' for iri in NAMESAKES)
+    )
+    Semum(store).load_knowledge(knowledge)
     with serving("--store", store, "serve") as running:
         yield running
 
@@ -164,6 +172,10 @@ def test_the_other_pages_on_a_phone_in_the_dark(visitor, server, file):
     press(page, "Import")
     check(page, "1 fault")
     expect(page.locator("#outcome")).to_contain_text("line 3")
+    expect(page.get_by_label("Encoding")).to_be_visible()
+    page.get_by_label("Find a concept").press_sequentially("mercur")
+    expect(page.locator("#concepts option")).to_have_count(2)
+    assert {option.get_attribute("value") for option in page.locator("#concepts option").all()} == set(NAMESAKES)
     follow(page, "Ontology")
     check(page, "The ontology")
 

@@ -6,7 +6,7 @@ import re
 from datetime import UTC, date, datetime
 from html import unescape
 from itertools import combinations
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import pytest
 from hypothesis import given, settings
@@ -19,6 +19,7 @@ from semum.browse.concepts import Concept
 from semum.browse.constellation import Constellation, Star
 from semum.errors import NotFound
 from semum.knowledge.pulled import store_pulled
+from semum.store.names import Names
 from semum.store.vocabulary import RDFS, SU
 from semum.web import charts
 
@@ -189,3 +190,85 @@ def test_the_forms(demo_copy, client_of):
     submit(grace, f"{here}/visibility", make="published")
     assert "Nothing was erased" in submit(grace, f"{here}/erase", confirmation="yes")
     assert demo_copy.published() == ["grace"]
+
+
+def upload(client, content, **fields):
+    return submit(client, "/upload", file=(io.BytesIO(content), "likes.csv"), user="ann", **fields)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_the_upload_form_takes_an_encoding(semum, client_of, encoding):
+    admin, table = client_of(semum), "keyword\nCrème brûlée".encode(encoding)
+    refused = upload(admin, table)
+    assert "1 fault" in refused and f'<option value="{encoding}">' in refused
+    assert "Imported" in upload(admin, table, encoding=encoding)
+    assert direct(semum, "ann") == ["Crème brûlée"]
+
+
+def test_an_upload_with_nothing_in_it_is_not_called_imported(semum, client_of):
+    text = upload(client_of(semum), b"keyword\n")
+    assert "Nothing to import" in text and "Imported" not in text
+
+
+def test_the_import_page_says_what_a_published_profile_shows(demo, client_of):
+    assert "a published profile shows anybody the topics" in read(client_of(demo), "/import")
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        "context=rainy,friends",
+        "context=Rainy&context=company%3Dfriends",
+        "context=weather%3D+rainy",
+        "domain=Music",
+        "at=1 May 2025",
+        "at=2025-05-01&decay=abel&extend=class,category",
+    ],
+)
+def test_applying_a_view_again_keeps_it(demo, client_of, view):
+    def interests(text):
+        return re.findall(r'>([^<]+)</a>\s*<svg class="bar".*?"number">([^<]+)', text, re.DOTALL)
+
+    admin = client_of(demo)
+    text = read(admin, f"/users/grace?{view}")
+    lists = re.findall(r'<select name="(\w+)">(?:(?!</select>).)*value="([^"]*)" selected', text, re.DOTALL)
+    dates = re.findall(r'type="text" name="(at)" value="(.*?)"', text) + re.findall(r'"(at)" value="([-\d]+)"', text)
+    again = read(admin, f"/users/grace?{urlencode(lists + dates)}")
+    assert interests(again) == interests(text) != interests(read(admin, "/users/grace"))
+
+
+def test_changing_the_view_keeps_the_question(demo, client_of):
+    assert '<input type="hidden" name="to" value="Marnie">' in read(client_of(demo), "/users/grace/explore?to=Marnie")
+
+
+@pytest.mark.parametrize(
+    ("topic", "sentence"),
+    [
+        ("Alfred_Hitchcock", "Martin Scorsese</a> was influenced by Alfred Hitchcock"),
+        ("Category:English_film_directors", "Alfred Hitchcock</a> is filed under English film directors"),
+    ],
+)
+def test_an_inference_reads_as_a_sentence(demo, client_of, topic, sentence):
+    path = Names().interest("grace", DBR + topic).value.removeprefix(Names().base)
+    assert sentence in read(client_of(demo), f"/{path}?limit=0")
+
+
+def test_a_refused_form_leads_back(demo, client_of):
+    admin, form = client_of(demo), "http://localhost/users/grace/data"
+    for site, offered in ("same-origin", True), ("cross-site", False):
+        headers = {**HTML, "Referer": form, "Sec-Fetch-Site": site}
+        response = admin.post("/users/grace/mute", data={"topic": "qwerty"}, headers=headers)
+        assert (response.status_code, form in links_in(response.text)) == (404, offered)
+
+
+def test_the_admin_is_told_whom_reasons_address(demo_copy, client_of):
+    path, note = "/users/grace/recommendations", "as grace reads it"
+    assert note in read(client_of(demo_copy), path)
+    assert note not in read(client_of(demo_copy, demo_copy.create_token("grace")), path)
+
+
+@pytest.mark.parametrize("user", ["zoë", "a b/c%41"])
+def test_the_open_tab_is_marked_for_any_id(semum, client_of, user):
+    semum.create_token(user)
+    text = read(client_of(semum), f"/users/{quote(user, safe='')}/data")
+    assert re.findall(r'aria-current="page">(\w+)', text) == ["Data"]

@@ -27,12 +27,14 @@ def upload(
     account: str = "",
     date_order: Literal["dmy", "mdy"] | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    encoding: Literal["utf-8-sig", "cp1252", "utf-16"] = "utf-8-sig",
 ) -> Response:
     """As POST /import, with the summary or the faults as a page."""
     try:
         typed = {"user": user, "source": source, "account": account}
         options: dict[str, Any] = {name: text.strip() or None for name, text in typed.items()}
-        report = service.import_data(caller, *uploads(service), date_order=date_order, decimal=decimal, **options)
+        options |= {"date_order": date_order, "decimal": decimal, "encoding": encoding}
+        report = service.import_data(caller, *uploads(service), **options)
         status, outcome = 200, dict[str, object](report=report)
     except Refused as error:
         status, outcome = 422, {"refusal": error}

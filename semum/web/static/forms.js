@@ -12,7 +12,11 @@ function completeConcepts(list) {
     if (name !== latest) return;
     // Browsers hide an option unless it holds the typed text, as one found by another of its names may not.
     const hint = (label) => (label.toLowerCase().includes(name.toLowerCase()) ? "" : name);
-    list.replaceChildren(...concepts.map(({ label }) => new Option(hint(label), label)));
+    // A label that several concepts share does not say which was picked, but an IRI does.
+    const isShared = (label) => concepts.filter((each) => each.label === label).length > 1;
+    const option = ({ topic, label, domain }) =>
+      isShared(label) ? new Option(`${label} (${domain}) ${hint(label)}`.trim(), topic) : new Option(hint(label), label);
+    list.replaceChildren(...concepts.map(option));
   });
 }
 
@@ -53,6 +57,7 @@ function showProgress(form) {
       outcome.replaceChildren(...(answer?.childNodes ?? []));
       outcome.focus();
       if (request.status === 200) form.elements.file.value = "";
+      else form.querySelector("details").open = true;
     };
     request.open("POST", form.action);
     request.setRequestHeader("Accept", "text/html");
