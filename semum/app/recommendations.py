@@ -46,7 +46,9 @@ class Recommendations(Base):
             except NotFound as error:
                 if not strangers or strategy != "auto" or people.is_known(plan.snapshot, user):
                     raise
-                logger.warning(f"{error} These are popular items.")
+                popular = next(recommend(Model(plan), [user], ask))
+                logger.warning(f"{error} {'These are popular items' if popular else 'No item is popular yet'}.")
+                return popular
             return next(recommend(Model(plan), [user], ask))
 
     def recommend_all(

@@ -156,6 +156,11 @@ def test_one_person_is_enough_and_each_reason_is_the_signal_that_ranked(semum):
     assert "word" not in ids(semum, train=False)
 
 
+def test_among_few_people_a_new_item_on_ones_chief_interest_is_near_the_top(demo_copy):
+    demo_copy.import_data([Item("frenzy", "Frenzy", topics=("dbr:Alfred_Hitchcock",))])
+    assert reasons(demo_copy, "grace", limit=5)["frenzy"][0] == "you like Alfred Hitchcock"
+
+
 def test_a_store_without_items_recommends_nothing(semum):
     semum.import_data([Activity("ann", topics=("dbr:Chess",))])
     assert ids(semum) == ids(semum, diversity=0.5) == []
@@ -167,7 +172,16 @@ def test_what_only_one_other_person_did_cannot_be_read_off(semum):
     semum.import_data(items, acts, [act("bob", "common"), act("cy", "common"), act("cy", "shared")])
     assert list(reasons(semum, limit=0)) == ["common"]
     assert "chosen by people like you, along with shared" in reasons(semum)["common"]
-    assert "secret" not in ids(semum, "stranger", limit=0)
+
+
+def test_among_few_people_a_ranking_is_the_same_whichever_item_one_other_took(tmp_path):
+    def scores(secret):
+        semum = Semum(tmp_path / secret)
+        items = [Item(id, topics=("dbr:Jazz",), text=f"jazz {id}") for id in ("heard", "gout", "debt")]
+        semum.import_data(items, [act("ann", "heard"), act("bob", secret)])
+        return {each.item: each.score for each in semum.recommend("ann")}
+
+    assert scores("gout") == pytest.approx(scores("debt"))
 
 
 def test_a_follow_by_ones_own_token_counts_only_toward_the_published(semum):
@@ -226,6 +240,26 @@ def test_a_stranger_gets_popular_items_and_is_told_so(demo, cli):
     assert "nothing is known about this person" in result.stdout
     with pytest.raises(NotFound):
         demo.recommend("nobody", strangers=False)
+
+
+def test_the_admin_gets_popular_items_for_a_stranger_however_few_people_there_are(semum, cli):
+    semum.import_data([Item(id) for id in "abc"], [Activity("ann", topics=("dbr:Chess",))])
+    assert "No item is popular yet" in cli(semum, "recommend", "nobody").stderr
+    semum.import_data([act("bob", "a"), act("bob", "b")])
+    assert ids(semum, "nobody") == ["a", "b"]
+    assert ids(semum, "ann") == []
+    semum.import_data([act("cy", "b")])
+    assert ids(semum, "nobody") == ["b", "a"]
+
+
+def test_only_a_telling_word_makes_items_worded_alike(semum):
+    labels = {"the": "Birth of the Cool", "letters": "Birdland", "mark": "Why?", "form": "Bird", "other": "Ninth Wave"}
+    items = [Item("seen", "The Birds?"), Item("read", "Of the Wave"), *(Item(*each) for each in labels.items())]
+    semum.import_data(items, [act("ann", "seen"), act("ann", "read")])
+    faint = ["only a faint likeness to what you like"]
+    assert reasons(semum) == {"form": ["worded like The Birds?"], "other": ["worded like Of the Wave"]} | dict.fromkeys(
+        ["the", "letters", "mark"], faint
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"strategy": "cosine"}, {"strategy": "cosine", "engine": "sparql"}])

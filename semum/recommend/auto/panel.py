@@ -48,7 +48,8 @@ class Opinion:
 
     def supports(self, items: Array) -> Array:
         """Whether any signal speaks for each item."""
-        return np.array(np.any([lead[items] > 0 for reading in self.readings for lead in reading.leads], axis=0))
+        votes = [lead[items] > 0 for reading in self.readings for lead in reading.leads]
+        return np.array(np.any([np.zeros(len(items), bool), *votes], axis=0))
 
     def measures(self, items: Array) -> Array:
         """A row for each item."""
@@ -62,6 +63,7 @@ class Panel:
     keys: Array
     clock: Clock
     peers: list[str]
+    interests: Interests
     contents: list[Content]
     follows: Follows
     neighbours: Neighbours
@@ -74,6 +76,7 @@ class Panel:
             history.model.index.catalogue.keys,
             history.clock,
             history.peers,
+            Interests(history.is_crowd),
             [Content.fit(kind, each, history) for kind, each in vectors.items()],
             Follows.fit(history, sources.follows),
             Neighbours.fit(history),
@@ -83,7 +86,7 @@ class Panel:
     @property
     def signals(self) -> list[Signal]:
         """The neighbours come after the signals that add to kinship."""
-        return [Interests(), *self.contents, self.follows, self.neighbours, self.popularity]
+        return [self.interests, *self.contents, self.follows, self.neighbours, self.popularity]
 
     @property
     def fixed(self) -> Blend:

@@ -10,7 +10,7 @@ import numpy as np
 from semum.errors import BadOption
 from semum.profiles.model import Model
 from semum.recommend.auto.blend import Blend
-from semum.recommend.auto.panel import Opinion, Panel
+from semum.recommend.auto.panel import SHORTLIST, Opinion, Panel
 from semum.recommend.auto.trained import prepared
 from semum.recommend.eligibility import candidate_mask, excluded
 from semum.recommend.reasons import LEAST_SHARE, REASONS
@@ -21,6 +21,7 @@ from semum.store.people import is_known
 PEOPLE_AT_ONCE = 100
 EXPLAINED_AT_ONCE = 500
 STRANGER = "nothing is known about this person"
+FAINT = "only a faint likeness to what you like"
 FEW_CANDIDATES = 0.5  # as a share of the catalogue
 
 
@@ -40,7 +41,7 @@ def recommend(model: Model, users: Sequence[str], ask: Ask) -> Iterator[list[Rec
             if is_blank and is_known(model.snapshot, person.user):
                 yield []
                 continue
-            opinion, eligible = panel.consult(person), allowed.copy()
+            opinion, eligible = (_for_strangers(panel, allowed) if is_blank else panel).consult(person), allowed.copy()
             eligible[barred] = False
             items, scores, parts = _ranked(opinion, panel.fixed if is_blank else blend, eligible, ask.limit)
             reasons: list[list[Reason]] = [[] for _ in items]
@@ -53,6 +54,14 @@ def recommend(model: Model, users: Sequence[str], ask: Ask) -> Iterator[list[Rec
                 Recommendation(catalogue.ids[item], catalogue.labels[item], score, because)
                 for item, score, because in zip(items.tolist(), scores.tolist(), reasons, strict=True)
             ]
+
+
+def _for_strangers(panel: Panel, allowed: Array) -> Panel:
+    """Where people share few items, one person makes an item popular. Only the admin may ask about a stranger."""
+    popularity = panel.popularity
+    if np.count_nonzero(popularity.counts[allowed, -1] >= popularity.least_people) >= SHORTLIST:
+        return panel
+    return replace(panel, popularity=replace(popularity, least_people=1))
 
 
 def _ranked(opinion: Opinion, blend: Blend, eligible: Array, limit: int) -> tuple[Array, Array, Array]:
@@ -78,16 +87,20 @@ def _reasons(panel: Panel, opinion: Opinion, items: Array, parts: Array) -> list
     names = np.array([signal.name for signal in panel.signals for _ in signal.weights])
     gains = {name: np.maximum(parts[:, names == name].sum(axis=1), 0) for name, _ in signals}
     total = sum(gains.values()) + 1e-30
+    shares = {name: gain / total for name, gain in gains.items()}
     speaks = {name: Opinion([each for own, each in signals if own == name]).supports(items) for name in gains}
     found: list[dict[str, list[Reason]]] = [defaultdict(list) for _ in items]
     for least_share in LEAST_SHARE, 0:
         unexplained = np.array([not any(own.values()) for own in found])
         for name, reading in signals:
-            shares = gains[name] / total
-            asked = np.flatnonzero(unexplained & speaks[name] & (shares >= least_share))
+            asked = np.flatnonzero(unexplained & speaks[name] & (shares[name] >= least_share))
             ranks = [rank for rank in asked if not found[rank][name]]
             for rank, reasons in zip(ranks, reading.explain(items[ranks]) if ranks else [], strict=True):
-                found[rank][name] = [replace(each, share=each.share * float(shares[rank])) for each in reasons]
+                found[rank][name] = [replace(each, share=each.share * float(shares[name][rank])) for each in reasons]
+    for place, own in enumerate(found):
+        if not any(own.values()):
+            _, share, name = max((speaks[name][place], shares[name][place], name) for name in shares)
+            own[name] = [Reason(name, FAINT, float(share))]
     return [_weightiest(chain.from_iterable(own.values())) for own in found]
 
 

@@ -21,7 +21,7 @@ from semum.store import scrubbing
 from semum.store.names import digest
 from semum.store.store import Store
 
-VERSION = 1
+VERSION = 2
 PRESENT, PAST = "auto", "auto-past"  # derived files: for now, and for the last earlier moment that was asked about
 _FITTING = {True: Lock(), False: Lock()}  # threads share one fit, but none that may not train waits for a training
 

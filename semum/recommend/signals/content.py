@@ -14,6 +14,7 @@ from semum.recommend.signals.arrays import Array, Lookup, carried, inverse, larg
 from semum.recommend.signals.base import Changes, Reading
 from semum.recommend.signals.history import History, Person
 from semum.recommend.signals.terms import KINDS, concept_terms
+from semum.recommend.signals.wording import worded_alike
 
 PHRASES = {
     "facts": "has things in common with {}",
@@ -63,7 +64,8 @@ class Content:
     """`tastes` mixes the items' vectors into each peer's unit taste.
 
     `usual` holds the mean, spread and maximum of each item's cosines with those tastes, and `totals` everybody's
-    lasting and present use of each term.
+    lasting and present use of each term. Outside a crowd these would tell what one person took, so only common items
+    count, and there is no lift.
     """
 
     kind: str
@@ -71,15 +73,19 @@ class Content:
     tastes: csr_array
     usual: Array
     totals: Array
+    is_crowd: bool
 
     @classmethod
     def fit(cls, kind: str, vectors: Vectors, history: History) -> "Content":
-        rows, lasting = vectors.rows, history.by_peer(history.views[0])
+        views = history.views if history.is_crowd else history.views * history.is_common[history.pairs.item]
+        rows, lasting = vectors.rows, history.by_peer(views[0])
         profiles = csr_array(lasting.T) @ rows
         tastes = csr_array(lasting.multiply(inverse(lengths(profiles))))
         usual = _compare(rows, unit_rows(profiles), tastes, history.kinship)
-        uses = [np.bincount(history.pairs.item, history.views[view], history.size) for view in (0, 2)]
-        return cls(kind, vectors, tastes, usual, np.array(np.array(uses) @ rows, np.float32, order="C"))
+        uses = [np.bincount(history.pairs.item, views[view], history.size) for view in (0, 2)]
+        return cls(
+            kind, vectors, tastes, usual, np.array(np.array(uses) @ rows, np.float32, order="C"), history.is_crowd
+        )
 
     @property
     def name(self) -> str:
@@ -116,7 +122,7 @@ class Content:
         cosines = rows @ unit(lasting)
         person.kinship += self.tastes.T @ cosines
         mean, spread, most = self.usual.T
-        lifts = (cosines - mean) / (spread + LEAST_SPREAD)
+        lifts = (cosines - mean) / (spread + LEAST_SPREAD) * self.is_crowd
 
         def measure(items: Array) -> list[Array]:
             some = rows[items]
@@ -139,6 +145,8 @@ class Content:
             some = rows[items]
             some.data *= lasting[some.indices] > 0
             likeness = (own @ some.T).toarray().T * person.lasting
+            if self.name == "words":
+                likeness = worded_alike(person, items, likeness)
             phrase = PHRASES[self.name]
             return [
                 [Reason(self.name, phrase.format(person.label(each)), 1)] if each.any() else [] for each in likeness

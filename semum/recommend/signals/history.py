@@ -11,6 +11,7 @@ from semum.profiles.model import Model
 from semum.recommend.signals.arrays import Array, Lookup, largest
 
 CLOCK_TICKS = 1025
+CROWD = 20  # people, among whom one person's taste no longer stands out from the mean
 
 
 @dataclass
@@ -92,6 +93,7 @@ class History:
         self.views = self.clock.views(self.pairs)
         self.takers = np.bincount(self.pairs.item, minlength=self.size)
         self.is_common = self.takers >= self.settings.least_people
+        self.is_crowd = len(np.unique(self.pairs.person)) >= CROWD
         self._peers = np.sort(largest(np.bincount(self.pairs.person, self.views[2]), self.settings.peers))
         self.peers = [self.users[person] for person in self._peers]
         # Signals add how alike they find each two peers, for the collaborative signal to use.

@@ -13,7 +13,13 @@ from semum.recommend.vectors import ItemVectors
 @dataclass
 class Interests:
     name: ClassVar[str] = "interests"
-    weights: ClassVar[Mapping[str, float]] = {"cosine": 0.4}
+
+    is_crowd: bool
+
+    @property
+    def weights(self) -> Mapping[str, float]:
+        """Outside a crowd, what others do says little, and the profile leads."""
+        return {"cosine": 0.4 if self.is_crowd else 1.0}
 
     def moved(self, changes: Changes) -> Self:
         return self

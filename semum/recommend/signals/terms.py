@@ -22,6 +22,7 @@ RUN = 4
 _WORD = re.compile(r"\w+")
 _MARK = re.compile(r"[^\w\s]")
 _ADDRESS = re.compile(r"https?://(?:www\.)?(.+)", re.IGNORECASE)
+_READABLE_WORD = re.compile(r"[^\W\d_]{3,}")
 _ADDRESS_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -79,6 +80,11 @@ class Items:
         concepts, columns = np.unique(reached.indices, return_inverse=True)
         terms = concept_terms(self.model, concepts.tolist())[columns]
         return csr_array((np.ones(len(terms), np.float32), terms, reached.indptr), (len(self._ids), TERMS))
+
+    def readable_words(self) -> list[list[str]]:
+        """Each item's words of three letters or more, with those in the path of its address."""
+        paths = (_address(id).partition("/")[2] for id in self._ids)
+        return [_READABLE_WORD.findall(f"{text} {path}") for text, path in zip(self._texts, paths, strict=True)]
 
     @cached_property
     def _texts(self) -> Sequence[str]:
