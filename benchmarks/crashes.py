@@ -14,15 +14,14 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http.client import HTTPException
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 
 from benchmarks.measuring import Client, serving
 from semum import Activity, Semum, StoreError
 
 ACTIVITIES = 12  # of each person, in one write
-LONGEST_ROUND = 1.2  # seconds
-KINDS = ("import", "erase", "server")
+LONGEST_ROUND = {"import": 1.2, "erase": 3, "server": 1.2}  # seconds: enough for several writes of each kind
 
 
 def activities(user):
@@ -94,14 +93,14 @@ def crash(folder, rounds, seed, fill_the_disk=False):
     Semum(store).init()
 
     def disrupt(process):
-        time.sleep(draw.uniform(0, LONGEST_ROUND))
+        time.sleep(draw.uniform(0, LONGEST_ROUND[kind]))
         if fill_the_disk:
             fill(ballast)
-            time.sleep(LONGEST_ROUND)
+            time.sleep(LONGEST_ROUND[kind])
         process.kill()
 
-    for number in range(rounds):
-        kind, prefix = KINDS[number % len(KINDS)], f"round{number}"
+    for number, kind in enumerate(islice(cycle(LONGEST_ROUND), rounds)):
+        prefix = f"round{number}"
         if kind == "server":
             states |= crash_a_server(store, prefix, disrupt)
         else:

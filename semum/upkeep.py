@@ -65,7 +65,6 @@ def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = (
     """After some people's data or some items changed. It takes no longer in a store of more people."""
     if not users and not items:
         return
-    draft.settle()
     acted = draft.select("profile/audience_of_items", item=map(draft.names.item, items))
     touched = sorted({*users, *(draft.names.id_of(row["user"].value) for row in acted)})
     store_profiles(draft, Index.update(draft, touched, set(items)), touched)

@@ -1,7 +1,8 @@
 """One state of a store: a published snapshot to read, or the draft of the next one."""
 
+from collections import deque
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -23,7 +24,8 @@ T = TypeVar("T")
 Statement = tuple[Term, NamedNode, Term, NamedNode]  # a quad, but cheaper to make
 
 BULK_FROM = 20_000  # quads; below this, a transaction is quicker and leaves no files to compact
-BULK_CHUNK = 150_000  # quads; the loader needs over 1 kB for each
+BULK_CHUNK = 80_000  # quads; a loader needs over 1 kB for each
+LOADERS = 2
 
 
 def in_graph(triples: Iterable[Triple], graph: NamedNode) -> Iterator[Quad]:
@@ -176,12 +178,12 @@ class Draft(Snapshot):
         return results
 
     def _add_in_bulk(self, lines: Iterator[str]) -> None:
-        """Oxigraph loads one chunk, outside the interpreter lock, while Python writes the next."""
-        with ThreadPoolExecutor(1) as loader:
-            loading = None
+        """Oxigraph loads chunks, outside the interpreter lock, while Python writes the next."""
+        with ThreadPoolExecutor(LOADERS) as loaders:
+            loading = deque[Future[None]]()
             while chunk := "".join(islice(lines, BULK_CHUNK)).encode():
-                if loading:
-                    loading.result()
-                loading = loader.submit(self.rdf.bulk_load, chunk, RdfFormat.N_QUADS, lenient=True)
-            if loading:
-                loading.result()
+                if len(loading) == LOADERS:
+                    loading.popleft().result()
+                loading.append(loaders.submit(self.rdf.bulk_load, chunk, RdfFormat.N_QUADS, lenient=True))
+            for each in loading:
+                each.result()
