@@ -12,9 +12,9 @@ from semum.settings import Settings
 COMMANDS = """\
 # Commands
 
-`semum [--store DIR] COMMAND`. `SEMUM_STORE` sets the default store, and every command takes `--help`.
-Results go to standard output, and progress and
-messages to standard error. The exit code is 0 on success, 1 for refused data or a failure, and 2 for a wrong call.
+`semum [--store DIR] COMMAND`. `SEMUM_STORE` sets the default store, and every command takes `--help`. Results go to
+standard output, and progress and messages to standard error. The exit code is 0 on success, 1 for refused data or a
+failure, and 2 for a wrong call.
 
 JSON and CSV keep full precision. In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe,
 except in SPARQL results, which follow their standard.

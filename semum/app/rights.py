@@ -10,7 +10,6 @@ from typing import BinaryIO
 from semum import upkeep
 from semum.app.base import Base
 from semum.errors import NotFound, did_you_mean
-from semum.hypernetwork.stored import forget_histories
 from semum.ingest.batch import Batch, prepare
 from semum.ingest.records import Correction, Mute, ReadOptions, Record
 from semum.ingest.stated import node_of
@@ -148,6 +147,8 @@ class Rights(Base):
         clean_from = upkeep.scrub(self.store)
         if clean_from != self._clean_from:
             self.store.layout.retire(before=clean_from)  # first, as the last readers may fill the caches again
+            from semum.hypernetwork.stored import forget_histories  # slow to import
+
             self.store.forget()
             forget_histories()
             sparql.retire_workers()

@@ -13,7 +13,7 @@ from semum.shards import Runner
 from semum.store import people
 from semum.store.copying import reading_damage
 from semum.store.snapshot import Snapshot
-from semum.store.vocabulary import SU
+from semum.store.vocabulary import RDF, SU
 
 PEOPLE_AT_ONCE = 50
 
@@ -39,7 +39,8 @@ def _faults_of_people(snapshot: Snapshot, users: Sequence[str]) -> Faults:
 
 
 def _faults_in(snapshot: Snapshot, graph: NamedNode, shared: Iterable[Triple] = ()) -> Faults:
-    triples = chain(shared, (quad.triple for quad in snapshot.rdf.quads_for_pattern(None, None, None, graph)))
+    stored = chain(shared, (quad.triple for quad in snapshot.rdf.quads_for_pattern(None, None, None, graph)))
+    triples = (Triple(each.subject, RDF.type, SU.Item) if each.object == SU.RemovedItem else each for each in stored)
     faults = Faults()
     for chunk in chunks(graph.value, read_triples(triples, graph.value, ReadOptions(), Notes(), snapshot.names)):
         _, found = check(snapshot, chunk)

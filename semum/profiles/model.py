@@ -11,6 +11,7 @@ from semum.profiles.index import Index
 from semum.profiles.index.holdings import Holding, read_holdings
 from semum.profiles.sparse import Floats, Numbers, best, row, stacked
 from semum.profiles.strategy import Plan
+from semum.store import people
 
 
 class Model:
@@ -74,7 +75,8 @@ class Model:
 
     def muted(self, users: Sequence[str]) -> dict[str, list[int]]:
         names, muted = self.snapshot.names, dict[str, list[int]]()
-        for person, topic in self.snapshot.select("profile/muted", user=map(names.person, users)):
+        muting = people.with_mutes(self.snapshot, users)
+        for person, topic in self.snapshot.select("profile/muted", user=muting) if muting else ():
             if (number := self.index.concepts.number(topic.value)) is not None:
                 muted.setdefault(names.id_of(person.value), []).append(number)
         return muted

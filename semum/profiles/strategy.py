@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -37,7 +37,7 @@ class Strategy:
     def parse(
         cls,
         extend: str | Sequence[str] | None = None,
-        at: str | datetime | None = None,
+        at: str | date | None = None,
         engine: str | None = None,
         context: str | Sequence[str] | None = None,
         **options: Any,
@@ -47,8 +47,8 @@ class Strategy:
             extend = [name.strip() for name in extend.split(",") if name.strip() not in ("", "none")]
         if isinstance(context, str):
             context = context.split(",")
-        if isinstance(at, str):
-            at = _moment(at)
+        if at is not None and not isinstance(at, datetime):
+            at = _moment(str(at))
         if engine and engine not in ENGINES:
             raise BadOption(f"The engine is {' or '.join(ENGINES)}, not {engine!r}.")
         return cls(

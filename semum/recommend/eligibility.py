@@ -7,16 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semum.knowledge.domains import domain_named, domains_of
+from semum.profiles.index.acts import ACT
 from semum.profiles.model import Model
+from semum.recommend.signals.arrays import Array, Lookup
+from semum.store import people
 
 logger = logging.getLogger(__name__)
 
 
 def candidate_mask(model: Model, candidates: Collection[str] | None, domain: str | None = None) -> NDArray[np.bool_]:
-    positions = model.index.catalogue.positions
-    mask = np.full(len(positions), candidates is None)
-    mask[[positions[id] for id in candidates or () if id in positions]] = True
-    if unknown := [id for id in candidates or () if id not in positions]:
+    catalogue = model.index.catalogue
+    mask = np.full(len(catalogue.ids), candidates is None)
+    mask[[catalogue.positions[id] for id in candidates or () if id in catalogue.positions]] = True
+    if unknown := [id for id in candidates or () if id not in catalogue.positions]:
         logger.warning(f"Left out candidates that are not in the catalogue: {len(unknown):,}, such as {unknown[0]!r}.")
     return mask if domain is None else mask & _in_domain(model, domain)
 
@@ -33,17 +36,26 @@ def _in_domain(model: Model, name: str) -> NDArray[np.bool_]:
 
 def excluded(model: Model, users: Sequence[str]) -> list[list[int]]:
     """For each person, the items that they have acted on or muted."""
-    return _items(model, "recommend/excluded", users)
+    plan, barred = model.plan, []
+    for user in users:
+        acts = np.frombuffer(model.index.holding(user).acts, ACT)
+        items = positions_of(model, acts["item"][(plan.since <= acts["epoch"]) & (acts["epoch"] < plan.at)])
+        barred.append(items[items >= 0].tolist() + muted_items(model, user))
+    return barred
+
+
+def positions_of(model: Model, keys: Array) -> Array:
+    """Where the items of some acts are in the catalogue, or -1."""
+    catalogue = model.index.catalogue
+    if Lookup not in catalogue.memo:
+        catalogue.memo[Lookup] = Lookup(catalogue.keys[:, 0])
+    positions: Array = catalogue.memo[Lookup].find(keys)
+    return positions
 
 
 def muted_items(model: Model, user: str) -> list[int]:
-    return _items(model, "recommend/muted_items", [user])[0]
-
-
-def _items(model: Model, rule: str, users: Sequence[str]) -> list[list[int]]:
-    names, positions = model.snapshot.names, model.index.catalogue.positions
-    barred: dict[object, list[int]] = {names.person(user): [] for user in users}
-    for person, item in model.snapshot.select(rule, **model.plan.arguments, user=barred):
-        if (position := positions.get(names.id_of(item.value))) is not None:
-            barred[person].append(position)
-    return [barred[names.person(user)] for user in users]
+    snapshot, positions = model.snapshot, model.index.catalogue.positions
+    if not (muting := people.with_mutes(snapshot, [user])):
+        return []
+    rows = snapshot.select("recommend/muted_items", **model.plan.arguments, user=muting)
+    return [positions[id] for _, item in rows if (id := snapshot.names.id_of(item.value)) in positions]

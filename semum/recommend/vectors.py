@@ -17,6 +17,8 @@ class ItemVectors:
         used = np.flatnonzero(np.bincount(topics.indices))
         spread = edges.extended(eye_array(topics.shape[1], format="csr")[used], extend)
         self.concepts = np.flatnonzero(np.bincount(spread.indices))
+        self._columns = np.full(topics.shape[1] + 1, -1)  # the last stands for the concepts that come later
+        self._columns[self.concepts] = np.arange(len(self.concepts))
         # Items share topics, so the two factors hold far fewer values than their product, and are quicker to apply.
         self._topics, self._spread = topics[:, used], spread[:, self.concepts]
         self.matrix = self._topics @ self._spread
@@ -35,17 +37,18 @@ class ItemVectors:
 
     def cosines(self, profiles: csr_array, rarity: Floats) -> Floats:
         """A row of scores for each profile."""
-        people = profiles[:, self.concepts]
+        people, weighted = np.zeros((2, len(self.concepts), profiles.shape[0]))
         for number in range(profiles.shape[0]):
-            weights = row(profiles, number)[1]
-            row(people, number)[1][:] /= np.sqrt(weights @ weights)
-        weighted = csr_array(
-            (people.data * rarity[self.concepts[people.indices]], people.indices, people.indptr), people.shape
-        )
+            topics, weights = row(profiles, number)
+            columns = self._columns.take(topics, mode="clip")
+            is_shared = columns >= 0
+            values = weights[is_shared] / np.sqrt(weights @ weights)
+            people[columns[is_shared], number] = values
+            weighted[columns[is_shared], number] = values * rarity[topics[is_shared]]
         inverse_lengths, is_plain = self._measured(rarity)
-        products = self._topics @ (self._spread @ weighted.T.toarray(order="C"))
+        products = self._topics @ (self._spread @ weighted)
         if is_plain.any():
-            products[is_plain] = (self.matrix[is_plain] @ people.T).toarray()
+            products[is_plain] = self.matrix[is_plain] @ people
         scores: Floats = products.T * inverse_lengths
         return scores
 

@@ -1,5 +1,7 @@
 """The people that a store knows, and their partial profiles."""
 
+from collections.abc import Iterable
+
 from pyoxigraph import Literal, NamedNode, Quad
 
 from semum.errors import NotFound, UnknownPerson, did_you_mean
@@ -40,6 +42,12 @@ def partial_profiles(snapshot: Snapshot, user: str) -> dict[str, NamedNode]:
         snapshot.names.id_of(snapshot.objects(graph, SU.ofSource, SU.registry)[0].value): graph
         for graph in snapshot.subjects(SU.owner, snapshot.names.person(user), SU.registry)
     }
+
+
+def with_mutes(snapshot: Snapshot, users: Iterable[str]) -> list[NamedNode]:
+    """Few people mute anything, and this look-up spares the others a query."""
+    mutes = snapshot.rdf.quads_for_pattern
+    return [person for person in map(snapshot.names.person, users) if any(mutes(person, SU.muted, None, SU.registry))]
 
 
 def registration(snapshot: Snapshot, user: str) -> list[Statement]:

@@ -12,9 +12,9 @@ def test_results_are_utf_8_in_any_locale(demo, format):
     assert "東京" in result.stdout.decode()
 
 
-def test_a_profile_does_not_import_the_workings_of_the_linker(demo):
+def test_a_profile_does_not_import_what_only_other_commands_need(demo):
     program = "import sys; from semum import Semum; Semum(sys.argv[1]).profile('grace'); print(*sys.modules)"
     result = subprocess.run(
         [sys.executable, "-c", program, demo.store.path], capture_output=True, text=True, check=True
     )
-    assert not {"marisa_trie", "wordfreq", "semum.linking.words"} & set(result.stdout.split())
+    assert not {"marisa_trie", "wordfreq", "semum.linking.words", "scipy.linalg", "rdflib"} & set(result.stdout.split())

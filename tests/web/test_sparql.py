@@ -180,6 +180,7 @@ def test_runaway_queries_of_anonymous_callers_leave_workers_for_the_admin(limite
 
 
 def test_the_service_describes_itself(admin):
+    assert admin.get("/sparql?query=").status_code == 400
     triples = list(parse(admin.get("/sparql").data, RdfFormat.TURTLE))
     values = {(each.subject.value, each.predicate.value.rpartition("#")[2]): each.object.value for each in triples}
     assert values[f"{BASE}sparql#service", "endpoint"] == f"{BASE}sparql"

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from semum.profiles.index.acts import ACT
 from semum.profiles.model import Model
+from semum.recommend.eligibility import positions_of
 from semum.recommend.signals.arrays import Array, Lookup, largest
 
 CLOCK_TICKS = 1025
@@ -28,11 +29,9 @@ class Pairs:
     def of(cls, model: Model, packed: Sequence[bytes]) -> "Pairs":
         """From some people's activities, of which those count that have happened at the model's moment."""
         catalogue, plan = model.index.catalogue, model.plan
-        if Lookup not in catalogue.memo:
-            catalogue.memo[Lookup] = Lookup(catalogue.keys[:, 0])
         acts = np.frombuffer(b"".join(packed), ACT)
         person = np.repeat(np.arange(len(packed)), [len(own) // ACT.itemsize for own in packed])
-        item = catalogue.memo[Lookup].find(acts["item"])
+        item = positions_of(model, acts["item"])
         counted = (item >= 0) & (plan.since <= acts["epoch"]) & (acts["epoch"] < plan.at) & (acts["weight"] > 0)
         acts, person, item = acts[counted], person[counted], item[counted]
 

@@ -28,7 +28,7 @@ def sparql(service: Service, caller: Caller, query: str | None = None, format: s
     """
     if "update" in request.values or request.mimetype == "application/sparql-update":
         raise BadOption(UPDATES_REFUSED)
-    if query is None and request.method != "POST":
+    if "query" not in request.args and request.method != "POST":
         page = partial(workbench.page, service, caller, None)
         return document(lambda: service_description(service.base, service.counts(caller)), format, page)
     texts = request.values.getlist("query") + (_posted() if request.method == "POST" else [])
