@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -15,6 +16,7 @@ from semum.ingest.context import Hierarchies
 from semum.knowledge.domains import domain_named
 from semum.store.rules import Rule
 from semum.store.snapshot import Snapshot
+from semum.store.vocabulary import SU
 from semum.times import time_readings
 
 ENGINES = ("index", "sparql")
@@ -88,11 +90,14 @@ class Plan:
         return Rule(name, **self.arguments, person=person, user=[person], **more)
 
     def _evidence(self) -> dict[str, object]:
+        merges = partial(self.snapshot.rdf.quads_for_pattern, None, SU.mergedInto, None, SU.links)
+        has_merges = self.snapshot.remember("has merges", lambda: any(merges()))
         names, only = self.snapshot.names, self.strategy.source
         return {
             "source": None if only is None else [names.source(only)],
             "fitting": self._fitting(),
             "weightedSource": [(names.source(id), each.weight) for id, each in self.snapshot.settings.sources.items()],
+            "merging": Rule("profile/concept" if has_merges else "profile/unmerged"),
             "everything": Rule("profile/evidence", source=None, fitting=None),
         }
 
