@@ -19,7 +19,7 @@ from semum.store.names import digest
 if TYPE_CHECKING:
     from semum.access.rule import View
 
-WORTH_IT_FROM = 20  # graphs
+WORTH_IT_FROM = 8  # graphs
 QUADS_AT_ONCE = 200_000  # the bulk loader would hold a million in memory
 
 _workers = Workers("Copying the published graphs")

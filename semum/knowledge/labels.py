@@ -15,8 +15,9 @@ def labels(snapshot: Snapshot, concepts: Collection[str], user: str | None = Non
     local = [NamedNode(iri) for iri in concepts if names.is_local_concept(iri)]
     known = [NamedNode(iri) for iri in concepts if not names.is_local_concept(iri)]
     person = names.person(user or "")
+    naming = snapshot.remember("label properties", lambda: list(snapshot.select("knowledge/label_properties")))
     rows = chain(
-        snapshot.select("knowledge/labels", concept=known) if known else [],
+        snapshot.select("knowledge/labels", concept=known, property=naming) if known else [],
         snapshot.select("knowledge/local_labels", concept=local, person=person) if local else [],
     )
     chosen: dict[str, tuple[int, str, str]] = {}

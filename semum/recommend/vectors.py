@@ -22,7 +22,8 @@ class ItemVectors:
         # Items share topics, so the two factors hold far fewer values than their product, and are quicker to apply.
         self._topics, self._spread = topics[:, used], spread[:, self.concepts]
         self.matrix = self._topics @ self._spread
-        self._squares = self.matrix.power(2)
+        self._squares = self.matrix.copy()
+        self._squares.data **= 2  # `power` would first sort the indices, which takes as long as all of the above
         self._lengths: tuple[object, Floats, Floats] = None, np.empty(0), np.empty(0)
 
     @classmethod

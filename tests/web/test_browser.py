@@ -83,10 +83,12 @@ def check(page, heading):
 
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
+    page.wait_for_load_state()  # keys typed before the page's script has run would be lost on it
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
+    page.wait_for_load_state()
 
 
 def recommended(page):
