@@ -35,12 +35,17 @@ def shared_interests(
     origins = _origins(model, frequencies, number, sorted({concept for own in terms for concept, _ in own}))
     label = labels(model.snapshot, {concepts[concept] for pair in origins.items() for concept in pair}, user)
 
-    def reason(concept: int, share: float) -> Reason:
+    def reason(item: int, concept: int, share: float) -> Reason:
         topic, origin = concepts[concept], concepts[origins[concept]]
-        text = f"you like {label[topic]}" if origin == topic else f"{label[topic]}, as with {label[origin]}"
+        if origin == topic:
+            text = f"you like {label[topic]}"
+        elif row(model.index.catalogue.topics, item)[0].tolist() == [concept]:  # the concept is the item itself
+            text = f"connected with {label[origin]}"
+        else:
+            text = f"{label[topic]}, as with {label[origin]}"
         return Reason("interests", text, share, topic, label[topic])
 
-    return [[reason(*term) for term in own] for own in terms]
+    return [[reason(item, *term) for term in own] for item, own in zip(items, terms, strict=True)]
 
 
 def _origins(model: Model, frequencies: csr_array, number: int, wanted: list[int]) -> dict[int, int]:

@@ -59,3 +59,10 @@ def test_reasons_are_the_terms_of_the_cosine(semum, file):
     [duo] = semum.recommend("ann", "cosine", weighting="cf")
     assert [reason.text for reason in duo.because] == ["you like Monk", "Bebop, as with Monk"]
     assert [reason.share for reason in duo.because] == pytest.approx([2 / 3, 1 / 3])
+
+
+def test_an_item_is_not_given_as_its_own_reason(semum, file):
+    monk, bird = "http://example.org/Monk", "http://example.org/Bird"
+    semum.load_knowledge(file("kb.nt", f"<{monk}> <http://example.org/playedWith> <{bird}> ."))
+    semum.import_data([Item("bird", topics=(bird,)), Activity("ann", topics=(monk,))])
+    assert [reason.text for reason in semum.recommend("ann", "cosine")[0].because] == ["connected with Monk"]
