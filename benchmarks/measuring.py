@@ -74,15 +74,15 @@ class Client:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
         self._headers = headers
 
-    def __call__(self, path, body=None, media_type="text/csv"):
-        status, answer = self.send(path, body, media_type)
-        if status >= 300:
+    def __call__(self, path, body=None, media_type="text/csv", method=None):
+        status, answer = self.send(path, body, media_type, method)
+        if status >= 400:
             raise RuntimeError(f"{path}: {status} {answer[:300]}")
         return answer
 
-    def send(self, path, body=None, media_type="text/csv"):
+    def send(self, path, body=None, media_type="text/csv", method=None):
         headers = self._headers if body is None else {**self._headers, "Content-Type": media_type}
-        self._connection.request("GET" if body is None else "POST", path, body, headers)
+        self._connection.request(method or ("GET" if body is None else "POST"), path, body, headers)
         response = self._connection.getresponse()
         return response.status, response.read()
 
