@@ -20,6 +20,7 @@ from pyoxigraph import RdfFormat
 
 from benchmarks.load import build_store, hammer
 from benchmarks.measuring import ADMIN, Client, run, serving
+from benchmarks.virtuoso import free_port
 from semum.access import extract
 from semum.access.caller import Caller
 
@@ -71,8 +72,7 @@ def comparable(body):
 
 def start_peer(stack, *command):
     """Runs a server on a free port, which replaces PORT in the command, and waits until it listens."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     words = [str(word).replace("PORT", str(port)) for word in command]
     process = stack.enter_context(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
     stack.callback(process.terminate)

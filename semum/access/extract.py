@@ -6,38 +6,34 @@ profiles. On the copy, a query needs no list. It lies in its snapshot's folder a
 
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode, Store
 
+from semum.access.rule import View
 from semum.isolation import Allowance, Workers
+from semum.store.copying import load_quads
 from semum.store.names import digest
 
-if TYPE_CHECKING:
-    from semum.access.rule import View
-
 WORTH_IT_FROM = 8  # graphs
-QUADS_AT_ONCE = 200_000  # the bulk loader would hold a million in memory
 
 _workers = Workers("Copying the published graphs")
 
 
-def find(view: "View") -> Path | None:
+def find(view: View) -> Path | None:
     """The copy for an anonymous view, if it is ready."""
     return folder if view.caller.anonymous and (folder := _folder(view)).is_dir() else None
 
 
-def make(view: "View") -> None:
+def make(view: View) -> None:
     if view.graphs and len(view.graphs) >= WORTH_IT_FROM and not find(view):
         _workers.run(
             partial(_copy, view.snapshot.folder / "rdf", view.graphs, _folder(view)), Allowance(gives_way=True)
         )
 
 
-def _folder(view: "View") -> Path:
+def _folder(view: View) -> Path:
     """The dot keeps it out of backups."""
 
     def named() -> Path:
@@ -49,9 +45,7 @@ def _folder(view: "View") -> Path:
 def _copy(source: Path, graphs: frozenset[str], target: Path) -> None:
     with TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
         whole, part = Store.read_only(str(source)), Store(folder := Path(scratch, "rdf"))
-        quads = chain.from_iterable(whole.quads_for_pattern(None, None, None, NamedNode(iri)) for iri in graphs)
-        for first in quads:
-            part.bulk_extend(chain([first], islice(quads, QUADS_AT_ONCE)))
+        load_quads(part, (quad for iri in graphs for quad in whole.quads_for_pattern(None, None, None, NamedNode(iri))))
         part.optimize()
         part.flush()
         del part  # closes it

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import NamedNode, Quad, Store
 
 from semum import progress
 from semum.errors import SemumError, StoreError
@@ -15,11 +15,15 @@ from semum.store.snapshot import BULK_CHUNK, Draft, Snapshot
 
 def copy_afresh(old: Snapshot, draft: Draft, names: Names | None = None) -> None:
     """With `names`, the IRIs move to that base."""
-    quads = progress.track(old.rdf if names is None else _moved(old, names), "Copying every quad")
     with reading_damage():
-        for first in quads:  # in chunks, because the loader keeps all that it is given in memory
-            draft.rdf.bulk_extend(chain([first], islice(quads, BULK_CHUNK)))
+        load_quads(draft.rdf, progress.track(old.rdf if names is None else _moved(old, names), "Copying every quad"))
     draft.touch(bulk=True)
+
+
+def load_quads(rdf: Store, quads: Iterator[Quad]) -> None:
+    """In chunks, because the bulk loader would hold a million in memory."""
+    for first in quads:
+        rdf.bulk_extend(chain([first], islice(quads, BULK_CHUNK)))
 
 
 @contextmanager
