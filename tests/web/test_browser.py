@@ -153,6 +153,7 @@ def test_the_other_pages_on_a_phone_in_the_dark(visitor, server, file):
     follow(page, "Explore")
     assert "domain=music" in page.url
     page.get_by_label("connected to").press_sequentially("marn")
+    expect(page.locator("#concepts option")).to_have_count(1)  # until then, it may hold the several for "mar"
     expect(page.locator("#concepts option")).to_have_attribute("value", "Marnie (film)")
     page.keyboard.type("ie\n")
     expect(page.locator(".trail li")).to_have_text(["grace", "Alfred Hitchcock", "Marnie (film)"])
@@ -180,6 +181,15 @@ def test_the_other_pages_on_a_phone_in_the_dark(visitor, server, file):
     assert {option.get_attribute("value") for option in page.locator("#concepts option").all()} == set(NAMESAKES)
     follow(page, "Ontology")
     check(page, "The ontology")
+
+
+def test_a_completion_that_is_cut_off_empties_the_list(visitor, server):
+    page = visitor(f"/login?token={server.token}")
+    page.get_by_label("Find a concept").press_sequentially("marn")
+    expect(page.locator("#concepts option")).to_have_count(1)
+    page.route("**/api/concepts?*", lambda route: route.fulfill(body='[{"topic": '))
+    page.keyboard.type("i")
+    expect(page.locator("#concepts option")).to_have_count(0)
 
 
 def test_by_keyboard_and_without_javascript(visitor, server, file):

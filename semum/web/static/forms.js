@@ -7,8 +7,9 @@ function completeConcepts(list) {
     if (target.list !== list || !inputType || inputType === "insertReplacementText") return;
     const name = (latest = target.value.trim());
     if (name.length < 2) return list.replaceChildren();
-    const response = await fetch(`${list.dataset.source}?${new URLSearchParams({ name })}`).catch(() => null);
-    const concepts = response?.ok ? await response.json() : [];
+    const concepts = await fetch(`${list.dataset.source}?${new URLSearchParams({ name })}`)
+      .then((response) => (response.ok ? response.json() : []))
+      .catch(() => []); // leaving the page may cut the answer off
     if (name !== latest) return;
     // Browsers hide an option unless it holds the typed text, as one found by another of its names may not.
     const hint = (label) => (label.toLowerCase().includes(name.toLowerCase()) ? "" : name);
