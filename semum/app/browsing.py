@@ -11,6 +11,7 @@ from semum.browse.directory import Directory, directory
 from semum.browse.portrait import Account, Portrait, account, portrait
 from semum.ingest.context import Hierarchies
 from semum.knowledge.domains import all_domains
+from semum.profiles.index import Index
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ class Browsing(Questions):
         """The labels and topics of those that are in the catalogue."""
         with self.store.read() as snapshot:
             return cards.listed_items(snapshot, ids)
+
+    def unknown_items(self, ids: Collection[str]) -> list[str]:
+        """Those that are not in the catalogue."""
+        with self.store.read() as snapshot:
+            known = Index.of(snapshot).catalogue.positions
+            return [id for id in dict.fromkeys(ids) if id not in known]
 
     def complete(self, text: str, limit: int = 8, caller: Caller = ADMIN) -> list[concepts.Concept]:
         """The concepts with a name that starts with the text, the best known first."""

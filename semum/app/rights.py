@@ -18,7 +18,7 @@ from semum.knowledge.labels import labels
 from semum.linking.keys import fold, spelling
 from semum.profiles.sources import direct_interests
 from semum.rights import choices, export, interests, naming, removal
-from semum.rights.choices import Concept, LinkedWords, Meaning
+from semum.rights.choices import LinkedWords, Meaning, NamedTopic
 from semum.shards import running
 from semum.store import people, sparql
 from semum.store.backup import whole_file
@@ -30,7 +30,7 @@ class Rights(Base):
 
     _clean_from = ""
 
-    def mute(self, user: str, topic: str) -> list[Concept]:
+    def mute(self, user: str, topic: str) -> list[NamedTopic]:
         """The topic then adds nothing and is not shown, and nothing that falls under it is recommended.
 
         Returns what was muted: a label mutes all of the person's interests that bear it.
@@ -43,7 +43,7 @@ class Rights(Base):
             mutes = [Mute(user, iri, label[iri] if is_local(iri) else "") for iri in label]
             if new := [mute for mute in mutes if not choices.mutes_of(draft, user, [mute.topic])]:
                 write_batch(draft, self._checked(draft, new))
-        return [Concept(*each) for each in label.items()]
+        return [NamedTopic(*each) for each in label.items()]
 
     def unmute(self, user: str, topic: str) -> None:
         with self._changing(user) as draft:
@@ -53,11 +53,11 @@ class Rights(Base):
                 raise NotFound(f"{user!r} has not muted {topic!r}.{did_you_mean(topic, (m.label for m in listed))}")
             choices.forget(draft, user, mutes)
 
-    def muted(self, user: str) -> list[Concept]:
+    def muted(self, user: str) -> list[NamedTopic]:
         with self._reading(user) as snapshot:
             return choices.muted(snapshot, user)
 
-    def add_interest(self, user: str, topic: str, context: str = "", weight: float | None = None) -> list[Concept]:
+    def add_interest(self, user: str, topic: str, context: str = "", weight: float | None = None) -> list[NamedTopic]:
         """Declares an interest as of now, in the source "manual", and unmutes it. Returns what it was taken to be.
 
         Any words will do. `context` is such as "rainy,friends". Adding it again in that context replaces it.
@@ -69,7 +69,7 @@ class Rights(Base):
             write_batch(draft, batch)
             meant = naming.concepts_meant(draft, user, topic)
             choices.forget(draft, user, choices.mutes_of(draft, user, meant))
-            return [Concept(*each) for each in labels(draft, meant, user).items()]
+            return [NamedTopic(*each) for each in labels(draft, meant, user).items()]
 
     def remove_interest(self, user: str, topic: str) -> bool:
         """Takes back an interest that was added by hand. Returns whether other sources still give it."""

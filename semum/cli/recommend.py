@@ -16,7 +16,7 @@ from semum.cli.options import (
     show_query_option,
 )
 from semum.cli.output import print_csv, print_json, print_table
-from semum.cli.terminal import read_ids
+from semum.cli.terminal import read_ids, say
 
 if TYPE_CHECKING:
     from semum.app import Semum
@@ -68,6 +68,8 @@ def recommend(
         )
     elif show_query:
         click.echo(semum.recommend_query(user, ids, **options))
+        if strategy == "auto":
+            say("This is the query of --strategy cosine. `auto` is a learned blend, which no one query computes.")
         return
     else:
         results = iter([(user, semum.recommend(user, strategy, limit, ids, explain, diversity=diversity, **options))])

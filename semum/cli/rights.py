@@ -16,7 +16,7 @@ from semum.cli.terminal import say
 
 if TYPE_CHECKING:
     from semum.app import Semum
-    from semum.rights.choices import Concept
+    from semum.rights.choices import NamedTopic
 
 user_argument, topic_argument = click.argument("user"), click.argument("topic")
 
@@ -144,7 +144,7 @@ def erase(semum: Semum, user: str, yes: bool) -> None:
     say(f"Erased {user!r}, and scrubbed the store's files. Backups made earlier still hold their data.")
 
 
-def _named(concepts: list[Concept]) -> str:
+def _named(concepts: list[NamedTopic]) -> str:
     return " and ".join(f"{each.label} <{each.topic}>" for each in concepts)
 
 

@@ -16,7 +16,7 @@ from semum.store.vocabulary import RDF, SU
 
 
 @dataclass(frozen=True)
-class Concept:
+class NamedTopic:
     topic: str
     label: str
 
@@ -38,7 +38,7 @@ class LinkedWords:
     topic: str
     label: str
     activities: int
-    alternatives: list[Concept]
+    alternatives: list[NamedTopic]
 
 
 @dataclass(frozen=True)
@@ -108,11 +108,11 @@ def merged(snapshot: Snapshot, iri: str) -> str:
     return next((concept.value for concept in snapshot.objects(NamedNode(iri), SU.mergedInto, SU.links)), iri)
 
 
-def muted(snapshot: Snapshot, user: str) -> list[Concept]:
+def muted(snapshot: Snapshot, user: str) -> list[NamedTopic]:
     words = {mute.topics[0]: mute.words for mute in stored_mutes(snapshot, [user])}
     label = labels(snapshot, words, user)
     label |= {topic: own for topic, own in words.items() if own and snapshot.names.is_local_concept(topic)}
-    return sorted((Concept(topic, label[topic]) for topic in words), key=lambda each: (each.label, each.topic))
+    return sorted((NamedTopic(topic, label[topic]) for topic in words), key=lambda each: (each.label, each.topic))
 
 
 def corrections(snapshot: Snapshot, user: str) -> list[Meaning]:
@@ -130,6 +130,6 @@ def linked_words(snapshot: Snapshot, user: str, topics: list[str], alternatives:
         senses = [iri for link in links for iri in (link.topic, *dict(link.alternatives)) if iri != topic.value]
         others = [iri for iri in senses if not snapshot.names.is_local_concept(iri)]
         label = labels(snapshot, [topic.value, *others], user)
-        concepts = [Concept(iri, label[iri]) for iri in others]
+        concepts = [NamedTopic(iri, label[iri]) for iri in others]
         found.append(LinkedWords(words.value, topic.value, label[topic.value], int(count.value), concepts))
     return found

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from urllib.parse import quote
 
 from flask import Response, request
 from pyoxigraph import RdfFormat, Triple, serialize
@@ -14,6 +13,7 @@ from werkzeug.http import parse_accept_header
 from semum.errors import BadOption
 from semum.store.vocabulary import PREFIXES
 from semum.web import html
+from semum.web.links import here
 
 HTML = "text/html"
 RDF = {  # the first is the default
@@ -81,9 +81,8 @@ def document(
         raise refusal(f"The formats are: {', '.join(f'{name} ({kind})' for kind, name in DOCUMENTS.items())}.")
     page = page or (lambda: html.resource_page(triples()))
     response = page() if media_type == HTML else rdf(triples(), media_type)
-    here = quote(request.script_root + request.path, safe="/%")
     others = {kind: name for kind, name in DOCUMENTS.items() if kind != media_type}
-    links = (f'<{here}?format={name}>; rel="alternate"; type="{kind}"' for kind, name in others.items())
+    links = (f'<{here()}?format={name}>; rel="alternate"; type="{kind}"' for kind, name in others.items())
     response.headers["Link"] = ", ".join(links)
     response.add_etag()
     response.make_conditional(request)

@@ -1,7 +1,7 @@
 """Where the links on a page lead."""
 
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from flask import request, url_for
 
@@ -11,6 +11,11 @@ from semum.web.guard import is_cross_origin
 
 VIEW_OPTIONS = ("domain", "decay", "extend", "at", "context", "source", "weighting")
 _CONCEPTS = PREFIXES["dbr"], PREFIXES["wd"]
+
+
+def here() -> str:
+    """The path of the request, as a link."""
+    return quote(request.script_root + request.path, safe="/%")
 
 
 class Links:
@@ -38,6 +43,13 @@ class Links:
     def back(self) -> str | None:
         """The page of this server that the request came from."""
         return request.referrer if is_cross_origin() is False and (request.referrer or "").startswith("http") else None
+
+    def after_login(self) -> str | None:
+        """The page to return to from signing in: this one or, on the login page, the one that led there."""
+        if request.endpoint == "login.login":
+            return request.values.get("next")
+        query = quote(request.query_string, safe="%&=+")
+        return here() + (query and f"?{query}") if request.method == "GET" else None
 
     def is_here(self, url: str) -> bool:
         return unquote(url.partition("?")[0]) == unquote(request.script_root + request.path)

@@ -44,6 +44,12 @@ def test_recommend_for_all_among_candidates(cli, demo, file):
     assert "'unheard-of'" in result.stderr
 
 
+@pytest.mark.parametrize("strategy", ["auto", "cosine"])
+def test_a_shown_query_says_when_it_is_not_that_of_the_strategy(cli, demo, strategy):
+    result = cli(demo, "recommend", "grace", "--strategy", strategy, "--show-query")
+    assert ("query of --strategy cosine" in result.stderr) == (strategy == "auto")
+
+
 @pytest.mark.parametrize(
     ("command", "key"), [(["profile"], "interests"), (["recommend", "--strategy", "cosine"], "recommendations")]
 )

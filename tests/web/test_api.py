@@ -39,7 +39,10 @@ def test_why_takes_a_label(admin):
 
 def test_recommendations_among_candidates(admin):
     path = "/api/users/grace/recommendations?strategy=cosine"
-    [found] = admin.post(path, json={"candidates": ["marnie", "/etc/passwd"]}).json["recommendations"]
+    answer = admin.post(path, json={"candidates": ["marnie", "unheard-of"]}).json
+    assert answer["unknown_candidates"] == ["unheard-of"]
+    assert "unknown_candidates" not in admin.get(path).json
+    [found] = answer["recommendations"]
     assert (found["item"], found["because"][0]["label"]) == ("marnie", "Alfred Hitchcock")
     [bare] = admin.get(f"{path}&candidates=marnie&explain=false").json["recommendations"]
     assert list(bare) == ["item", "label", "score"]

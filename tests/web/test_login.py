@@ -1,6 +1,8 @@
 """Tokens, and what a browser's login may do."""
 
+import html
 import json
+import re
 
 import pytest
 
@@ -31,6 +33,24 @@ def browser(store, token, client_of):
     assert (response.status_code, response.location) == (303, "/users/ann")
     assert "HttpOnly" in response.headers["Set-Cookie"]
     return browser
+
+
+def next_in(page):
+    return html.unescape(re.search(r'name="next" value="(.*?)"', page.text)[1])
+
+
+def test_signing_in_returns_to_the_page_that_was_asked_for(store, token, client_of):
+    client, asked, as_page = client_of(store, None), "/users/a%2Fb/data?x=%C3%A9&y=a+b", {"Accept": "text/html"}
+    refusal = client.get(asked, headers=as_page)
+    mistyped = client.post("/login", data={"token": "wrong", "next": next_in(refusal)}, headers=as_page)
+    link = re.search(r'href="(/login.*?)"', client.get("/ontology?format=html").text)[1]
+    assert next_in(client.get(html.unescape(link))) == "/ontology?format=html"
+    assert client.post("/login", data={"token": token, "next": next_in(mistyped)}).location == asked
+
+
+@pytest.mark.parametrize("next", ["https://a.example/", "//a.example", "/\\a.example", "/\t/a.example", "data", "/"])
+def test_signing_in_leads_to_no_other_site(store, token, client_of, next):
+    assert client_of(store, None).post("/login", data={"token": token, "next": next}).location == "/users/ann"
 
 
 def test_a_token_travels_as_bearer_or_as_the_basic_password(store, token, client_of):

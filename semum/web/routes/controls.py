@@ -8,7 +8,7 @@ from flask import Response, url_for
 from semum.access.caller import Caller
 from semum.app import Semum
 from semum.errors import BadOption
-from semum.rights.choices import Concept
+from semum.rights.choices import NamedTopic
 from semum.settings import SourceWeight
 from semum.web import html
 from semum.web.arguments import Topic
@@ -94,7 +94,7 @@ def erase(semum: Semum, caller: Caller, user: str, confirmation: str = "") -> Re
     return response
 
 
-def _names(concepts: Iterable[Concept]) -> str:
+def _names(concepts: Iterable[NamedTopic]) -> str:
     return " and ".join(each.label for each in concepts)
 
 

@@ -1,5 +1,7 @@
 """Signing a browser in and out."""
 
+import re
+
 from flask import Response, request, url_for
 from werkzeug.exceptions import Unauthorized
 
@@ -11,10 +13,12 @@ from semum.web.routing import Allow, route
 
 LOGIN_SECONDS = 30 * 86_400
 
+_OWN_PATH = re.compile(r"/(?!/)[\w/%.~?&=+-]*", re.ASCII)  # to a browser, //host and /\host are other sites
+
 
 @route("GET POST /login", Allow.ALL, lenient=True)
-def login(service: Service, token: str | None = None) -> Response:
-    """Keeps a token in a cookie.
+def login(service: Service, token: str | None = None, next: str = "") -> Response:
+    """Keeps a token in a cookie, and leads on to the `next` page if that is one of ours.
 
     Another site could sign a visitor in to an account of its own, and wait for their uploads. So its links must be
     confirmed, and its forms are refused.
@@ -29,7 +33,8 @@ def login(service: Service, token: str | None = None) -> Response:
             raise Forbidden("Sign in on this server's own page.")
         return html.page("login.html", holder=holder, token=token)
     home, secure = url_for("resources.home"), service.base.startswith("https:")
-    response = html.see_other(url_for("people.profile", user=holder.user) if holder.user else home)
+    start = url_for("people.profile", user=holder.user) if holder.user else home
+    response = html.see_other(next if _OWN_PATH.fullmatch(next) and next.startswith(home) and next != home else start)
     response.set_cookie(COOKIE, token, LOGIN_SECONDS, path=home, secure=secure, httponly=True, samesite="Lax")
     return response
 

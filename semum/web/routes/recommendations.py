@@ -24,8 +24,11 @@ class Scored:
 
 @dataclass(frozen=True)
 class Recommendations:
+    """Where candidates were given, `unknown_candidates` has those that the catalogue lacks."""
+
     user: str
     recommendations: list[Scored]
+    unknown_candidates: list[str] | UnsetType = UNSET
 
 
 @route("GET POST /api/users/<user>/recommendations", Allow.OWNER)
@@ -46,4 +49,4 @@ def recommendations(
     ids = None if candidates is None else [*map(str, candidates)]
     found = semum.recommend(user, strategy, limit, ids, explain, **options)
     items = [Scored(each.item, each.label, each.score, each.because if explain else UNSET) for each in found]
-    return Recommendations(user, items)
+    return Recommendations(user, items, UNSET if ids is None else semum.unknown_items(ids))

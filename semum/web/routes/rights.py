@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from semum.app import Semum
 from semum.profiles.sources import PartialProfile
-from semum.rights.choices import Concept, LinkedWords, Meaning
+from semum.rights.choices import LinkedWords, Meaning, NamedTopic
 from semum.settings import SourceWeight
 from semum.web.arguments import Topic
 from semum.web.routing import Allow, route
@@ -21,7 +21,7 @@ Words = Annotated[str, Meta(min_length=1, description="Words as they stand in th
 @dataclass(frozen=True)
 class Concepts:
     user: str
-    concepts: list[Concept]
+    concepts: list[NamedTopic]
 
 
 @dataclass(frozen=True)
