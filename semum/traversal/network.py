@@ -60,7 +60,6 @@ class Network:
         self.size, self.first_person = len(self.iris), len(known) + len(loose)
         self._others = {iri: number for number, iri in enumerate(loose, len(known))}
         self.people = {user: number for number, user in enumerate(self.users, self.first_person)}
-        self._person_numbers = dict(zip(self.iris[self.first_person :], self.people.values(), strict=True))
         self.from_index = np.zeros(len(index.concepts), np.int32)
         self.from_index[list(held.values())] = np.array([self._others.get(iri, numbers[iri]) for iri in held])
 
@@ -77,7 +76,7 @@ class Network:
         self.is_human = self.mask(self._graph.humans) & ~self.is_vague | self.is_person
 
         interests = Edges(holders + self.first_person, self.from_index[topics]).where(firsts < now)
-        follows = [self._person_numbers[term.value] for row in self._select("traverse/follows") for term in row]
+        follows = [self.people[id.value] for row in self._select("traverse/follow_ids") for id in row]
         personal = interests | Edges(*np.array(follows, np.int32).reshape(-1, 2).T)
         self.relations = padded(self._graph.relations, self.size, self.size)
         self.pulled = padded(self._graph.pulled, self.size, self.size)
@@ -126,7 +125,8 @@ class Network:
         """The same edges, in the same order, from one query."""
         ends = {"end" if backwards else "start": [NamedNode(self.iris[node]) for node in nodes.tolist()]}
         rows = self._select("traverse/step", **Plan(self.snapshot, Strategy()).arguments, **ends)
-        found = [self._person_numbers.get(term.value, self.number(term.value)) for row in rows for term in row]
+        persons = dict(zip(self.iris[self.first_person :], self.people.values(), strict=True))
+        found = [persons.get(term.value, self.number(term.value)) for row in rows for term in row]
         edges = Edges(*np.array(found, np.int32).reshape(-1, 2).T)
         personal = self.is_person[edges.starts]
         ahead = edges.reversed() if backwards else edges
