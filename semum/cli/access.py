@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from semum.cli.options import format_option, pass_semum
-from semum.cli.output import print_csv, print_json, print_table
+from semum.cli.output import print_rows
 from semum.cli.terminal import counted, say
 
 if TYPE_CHECKING:
@@ -42,13 +42,7 @@ def list_(semum: Semum, format: str) -> None:
     """List the tokens by their ids."""
     tokens = semum.tokens()
     rows = [(each.id, "admin" if each.user is None else "person", each.user, each.created) for each in tokens]
-    columns = ["id", "role", "user", "created"]
-    if format == "json":
-        print_json({"tokens": tokens})
-    elif format == "csv":
-        print_csv(columns, rows)
-    else:
-        print_table(columns, rows, note="" if rows else "No tokens.")
+    print_rows({"tokens": tokens}, ["id", "role", "user", "created"], rows, format, none="No tokens.")
 
 
 @token.command()

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+import shlex
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from semum.cli.options import format_option, pass_semum, scheduler_option, together
+from semum.cli.options import files_argument, format_option, pass_semum, scheduler_option, together
 from semum.cli.output import print_facts
-from semum.cli.sources import show_read, show_summary
-from semum.cli.terminal import counted, say
+from semum.cli.terminal import counted, printable, say
 
 if TYPE_CHECKING:
     from semum.app import Semum
     from semum.app.data import ImportReport
+    from semum.profiles.sources import ExportSummary
 
-files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 import_options = together(
     files_argument,
     click.option("--user", metavar="ID", help="Whose data it is, where the file does not say."),
@@ -38,20 +39,6 @@ import_options = together(
 def init(semum: Semum, base: str | None) -> None:
     """Create a store, or move its IRIs to a new base."""
     say(f"The store in {semum.store.path} has the base {semum.init(base)}")
-
-
-@click.group()
-def kb() -> None:
-    """Background knowledge."""
-
-
-@kb.command()
-@files_argument
-@pass_semum
-def load(semum: Semum, files: tuple[Path, ...]) -> None:
-    """Load knowledge from RDF files, also .gz and .bz2."""
-    count = semum.load_knowledge(*files)
-    say(f"Loaded {counted(count, 'triple')}." if count else "That knowledge was loaded already.")
 
 
 @click.command("import")
@@ -89,22 +76,6 @@ def remove(semum: Semum, ids: tuple[str, ...]) -> None:
     say(f"Removed {counted(len(set(ids)), 'item')}.")
 
 
-@click.command()
-@pass_semum
-def refresh(semum: Semum) -> None:
-    """Rebuild all stored profiles as of now."""
-    semum.refresh()
-    say(f"Refreshed {counted(len(semum.people()), 'profile')}.")
-
-
-@click.command()
-@format_option()
-@pass_semum
-def status(semum: Semum, format: str) -> None:
-    """Show what the store holds."""
-    print_facts(asdict(semum.status()), format)
-
-
 def show_report(report: ImportReport, verb: str, format: str) -> None:
     for warning in report.warnings:
         say(f"Warning: {warning}")
@@ -114,7 +85,7 @@ def show_report(report: ImportReport, verb: str, format: str) -> None:
         facts = asdict(report)
         print_facts(facts if format == "json" else {k: v for k, v in facts.items() if isinstance(v, int)}, format)
         return
-    show_read(report.read)
+    _show_read(report.read)
     kinds = [(report.activities, "activity", "activities"), (report.items, "item", ""), (report.follows, "follow", "")]
     kinds += [(report.sessions, "search session", ""), (report.choices, "choice", "")]
     sentences = [f"{verb} {', '.join(counted(*kind) for kind in kinds if kind[0]) or 'nothing'}"]
@@ -125,7 +96,35 @@ def show_report(report: ImportReport, verb: str, format: str) -> None:
         sentences.append(f"Stored already: {report.unchanged:,}.")
     click.echo(" ".join(sentences))
     if report.summary:
-        show_summary(report.summary)
+        _show_summary(report.summary)
 
 
-COMMANDS = [init, kb, import_, validate, items, refresh, status]
+def _show_read(read: dict[str, int]) -> None:
+    kinds = defaultdict(list)
+    for what, count in read.items():
+        service, _, kind = what.partition(" ")
+        kinds[service].append(f"{kind} {count:,}")
+    for service, counts in kinds.items():
+        click.echo(f"Read from {service}: {', '.join(counts)}")
+
+
+def _show_summary(summary: ExportSummary) -> None:
+    user = printable(shlex.quote(summary.user))
+    if summary.worded:
+        share = summary.linked / summary.worded
+        click.echo(
+            f"Linked to knowledge: {summary.linked:,} of {summary.worded:,} activities with words ({share:.0%})."
+        )
+    if summary.new_interests:
+        click.echo(printable(f"Top new interests: {'; '.join(each.label for each in summary.new_interests)}"))
+    if 2 * summary.linked < summary.worded:
+        click.echo(
+            "Little was linked. Keywords count as they are, but posts and titles need knowledge.\n"
+            "Next: semum kb pull --endpoint dbpedia --starter 5000\n"
+            "That fetches well-known concepts, sends nothing of yours, and links your words again."
+        )
+    else:
+        click.echo(f"Next: semum profile {user}")
+
+
+COMMANDS = [init, import_, validate, items]

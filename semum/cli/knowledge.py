@@ -1,52 +1,38 @@
-"""Commands about domains and remote knowledge."""
+"""Commands that get background knowledge in, from files and from endpoints."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, astuple
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from semum.cli.data import kb
-from semum.cli.options import format_option, limit_option, model_options, pass_semum
-from semum.cli.output import bar, print_csv, print_facts, print_json, print_table
+from semum.cli.options import files_argument, format_option, pass_semum
+from semum.cli.output import print_csv, print_facts, print_json
 from semum.cli.terminal import counted, printable, say
 from semum.errors import FAULTS_SHOWN
 
 if TYPE_CHECKING:
     from semum.app import Semum
     from semum.app.pulling import PullReport
-    from semum.profiles.distribution import DomainShare
     from semum.pull.request import PullRequest
 
 EXAMPLES = 5
 
 
-@click.command()
-@click.argument("user")
-@model_options
-@limit_option(0)
-@format_option()
+@click.group()
+def kb() -> None:
+    """Background knowledge."""
+
+
+@kb.command()
+@files_argument
 @pass_semum
-def domains(semum: Semum, user: str, limit: int, format: str, **options: Any) -> None:
-    """Show how a person's direct interests divide into domains."""
-    result = semum.domains(user, limit, **options)
-    shares = result.domains
-    if format == "json":
-        print_json(result)
-    elif format == "csv":
-        print_csv(["domain", "label", "weight", "count", "interests", "types"], map(astuple, shares))
-    else:
-        rows = [
-            (each.domain, each.weight, bar(each.weight / shares[0].weight), each.count, *_examples(each))
-            for each in shares
-        ]
-        note = "" if shares else "No activity counts under these options."
-        print_table(["domain", "weight", "", "interests", "heaviest", "types"], rows, f"Domains of {user}", note)
-
-
-def _examples(share: DomainShare) -> tuple[str, str]:
-    return ", ".join(share.interests), ", ".join(share.types)
+def load(semum: Semum, files: tuple[Path, ...]) -> None:
+    """Load knowledge from RDF files, also .gz and .bz2."""
+    count = semum.load_knowledge(*files)
+    say(f"Loaded {counted(count, 'triple')}." if count else "That knowledge was loaded already.")
 
 
 @kb.command()
@@ -113,4 +99,4 @@ def _show_pull(report: PullReport, format: str, remedy: str) -> None:
         raise click.ClickException(f"{questions} got no whole answer; the rest is stored. {remedy} to ask once more.")
 
 
-COMMANDS = [domains]
+COMMANDS = [kb]

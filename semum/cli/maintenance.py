@@ -1,13 +1,15 @@
-"""Commands that keep a store safe."""
+"""Commands that look after a store."""
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from semum.cli.options import pass_semum, scheduler_option
+from semum.cli.options import format_option, pass_semum, scheduler_option
+from semum.cli.output import print_facts
 from semum.cli.terminal import counted, say
 
 if TYPE_CHECKING:
@@ -41,4 +43,20 @@ def check(semum: Semum, scheduler: str | None) -> None:
     say(f"Found no fault, and rebuilt links, indexes and profiles: {counted(semum.check(scheduler), 'quad')}.")
 
 
-COMMANDS = [backup, restore, check]
+@click.command()
+@pass_semum
+def refresh(semum: Semum) -> None:
+    """Rebuild all stored profiles as of now."""
+    semum.refresh()
+    say(f"Refreshed {counted(len(semum.people()), 'profile')}.")
+
+
+@click.command()
+@format_option()
+@pass_semum
+def status(semum: Semum, format: str) -> None:
+    """Show what the store holds."""
+    print_facts(asdict(semum.status()), format)
+
+
+COMMANDS = [backup, restore, check, refresh, status]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
@@ -61,6 +62,7 @@ def limit_option(default: int | None, shown: str | bool = True) -> Decorator:
 context_option = click.option(
     "--context", metavar="VALUES", help="Count only activities that fit these circumstances, such as rainy,friends."
 )
+engine_option = click.option("--engine", type=click.Choice(["index", "sparql"]), help="sparql is the same, but slow.")
 
 model_options = together(
     click.option("--weighting", metavar="NAME", help="cf, cf-idf or cf-idf-smooth."),
@@ -69,8 +71,9 @@ model_options = together(
     click.option("--at", metavar="TIME", help="Count only what happened before this moment.  [default: now]"),
     click.option("--source", metavar="ID", help="Count only this source."),
     context_option,
-    click.option("--engine", type=click.Choice(["index", "sparql"]), help="sparql is the same, but slow."),
+    engine_option,
 )
 
+files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 show_query_option = click.option("--show-query", is_flag=True, help="Print the SPARQL query instead of its result.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Spread the work over a Dask cluster.")

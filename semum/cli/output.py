@@ -45,6 +45,23 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         console.print(printable(note), style="dim")
 
 
+def print_rows(
+    result: object,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    format: str,
+    title: str = "",
+    none: str = "",
+) -> None:
+    """The whole result as JSON, or else its rows. `none` stands in for an empty table."""
+    if format == "json":
+        print_json(result)
+    elif format == "csv":
+        print_csv(columns, rows)
+    else:
+        print_table(columns, rows, title, "" if rows else none)
+
+
 def print_graph(graph: Any, format: str) -> None:
     click.echo(graph.serialize(format=_RDFLIB_FORMATS[format]))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import astuple
 from textwrap import shorten as cut
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from semum.cli.search import show_searches
 
 if TYPE_CHECKING:
     from semum.app import Semum
+    from semum.profiles.distribution import DomainShare
     from semum.profiles.profile import Profile
     from semum.profiles.why import Evidence, Explanation
 
@@ -95,6 +97,29 @@ def why(semum: Semum, user: str, topic: str, limit: int | None, format: str, **o
         print_graph(semum.as_graph(result), format)
 
 
+@click.command()
+@click.argument("user")
+@model_options
+@limit_option(0)
+@format_option()
+@pass_semum
+def domains(semum: Semum, user: str, limit: int, format: str, **options: Any) -> None:
+    """Show how a person's direct interests divide into domains."""
+    result = semum.domains(user, limit, **options)
+    shares = result.domains
+    if format == "json":
+        print_json(result)
+    elif format == "csv":
+        print_csv(["domain", "label", "weight", "count", "interests", "types"], map(astuple, shares))
+    else:
+        rows = [
+            (each.domain, each.weight, bar(each.weight / shares[0].weight), each.count, *_examples(each))
+            for each in shares
+        ]
+        note = "" if shares else "No activity counts under these options."
+        print_table(["domain", "weight", "", "interests", "heaviest", "types"], rows, f"Domains of {user}", note)
+
+
 def show_profile(profile: Profile, query: str | None = None) -> None:
     interests = profile.interests
     rows = [
@@ -120,6 +145,10 @@ def show_explanation(explanation: Explanation) -> None:
     print_table(["share", "when", "source", "what", "how"], rows, title, _more(len(rows), explanation.total))
 
 
+def _examples(share: DomainShare) -> tuple[str, str]:
+    return ", ".join(share.interests), ", ".join(share.types)
+
+
 def _words(evidence: Evidence) -> str:
     quoted = [f"“{cut(words, 70, placeholder='…')}”" for words in [*evidence.keywords[:4], evidence.text] if words]
     return " ".join(filter(None, [evidence.item_label or evidence.item, *quoted])) or "(the topic itself)"
@@ -140,4 +169,4 @@ def _more(shown: int, total: int) -> str:
     return f"{shown:,} of {total:,}; --limit 0 shows all." if shown < total else ""
 
 
-COMMANDS = [profile, why]
+COMMANDS = [profile, why, domains]

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semum.cli.options import context_option, format_option, limit_option, pass_semum, together
+from semum.cli.options import context_option, engine_option, format_option, limit_option, pass_semum, together
 from semum.cli.output import print_csv, print_json, print_table
 
 if TYPE_CHECKING:
     from semum.app import Semum
     from semum.traversal.answers import Reach
 
-engine_option = click.option("--engine", type=click.Choice(["index", "sparql"]), help="sparql is the same, but slow.")
 own_options = together(
     context_option,
     click.option("--at", metavar="TIME", help="Count only what the person did before this moment.  [default: now]"),
@@ -66,10 +65,8 @@ def path(semum: Semum, user: str, topic: str, format: str, **options: Any) -> No
     TOPIC is a label, a prefixed name such as dbr:Jazz, or an IRI.
     """
     result = semum.path(user, topic, **options)
-    found, none = (
-        [result] if result.nodes else [],
-        f"No path of up to {semum.store.settings.traversal.max_steps} steps.",
-    )
+    found = [result] if result.nodes else []
+    none = f"No path of up to {semum.store.settings.traversal.max_steps} steps."
     _show(result, found, format, ["length", "nodes", "sentence"], f"From {user} to {topic}", none)
 
 

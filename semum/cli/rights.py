@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import shlex
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from semum.cli.options import format_option, pass_semum
-from semum.cli.output import print_csv, print_json, print_table
+from semum.cli.output import print_rows
 from semum.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -49,7 +48,9 @@ def unmute(semum: Semum, user: str, topic: str) -> None:
 @pass_semum
 def muted(semum: Semum, user: str, format: str) -> None:
     """List the topics that a person has muted."""
-    _print(user, "concepts", semum.muted(user), ["label", "topic"], format, "Nothing is muted.")
+    found = semum.muted(user)
+    rows = [(each.label, each.topic) for each in found]
+    print_rows({"user": user, "concepts": found}, ["label", "topic"], rows, format, none="Nothing is muted.")
 
 
 @click.group()
@@ -104,7 +105,32 @@ def correct(semum: Semum, user: str, words: str, topic: str | None, nothing: boo
 @pass_semum
 def corrections(semum: Semum, user: str, format: str) -> None:
     """List the words whose links a person has corrected."""
-    _print(user, "corrections", semum.corrections(user), ["words", "label", "topic"], format, "Nothing is corrected.")
+    found = semum.corrections(user)
+    columns, rows = ["words", "label", "topic"], [(each.words, each.label, each.topic) for each in found]
+    print_rows({"user": user, "corrections": found}, columns, rows, format, none="Nothing is corrected.")
+
+
+@click.command("source-weight", context_settings={"ignore_unknown_options": True})  # so that -1 gets a plain answer
+@user_argument
+@click.argument("source", required=False)
+@click.argument("weight", type=float, required=False)
+@click.option("--reset", is_flag=True, help="Go back to the source's weight in the settings.")
+@format_option()
+@pass_semum
+def source_weight(semum: Semum, user: str, source: str | None, weight: float | None, reset: bool, format: str) -> None:
+    """Show a person's sources, or set how much one counts for them.
+
+    WEIGHT multiplies all of the source's activities: 0.5 halves them, and 0 leaves them out.
+    """
+    if bool(source) != (weight is not None) + reset:
+        raise click.UsageError("Give a SOURCE with either a WEIGHT or --reset, or only the USER to list the sources.")
+    if source:
+        semum.set_source_weight(user, source, weight)
+    sources = semum.sources(user)
+    rows = [(each.source, each.activities, each.weight) for each in sources]
+    print_rows(
+        {"user": user, "sources": sources}, ["source", "activities", "weight"], rows, format, f"Sources of {user}"
+    )
 
 
 @click.command()
@@ -148,14 +174,4 @@ def _named(concepts: list[NamedTopic]) -> str:
     return " and ".join(f"{each.label} <{each.topic}>" for each in concepts)
 
 
-def _print(user: str, name: str, entries: Sequence[Any], columns: list[str], format: str, if_empty: str) -> None:
-    rows = [[getattr(entry, column) for column in columns] for entry in entries]
-    if format == "json":
-        print_json({"user": user, name: entries})
-    elif format == "csv":
-        print_csv(columns, rows)
-    else:
-        print_table(columns, rows, note="" if rows else if_empty)
-
-
-COMMANDS = [mute, unmute, muted, interest, correct, corrections, export, withdraw, erase]
+COMMANDS = [mute, unmute, muted, interest, correct, corrections, source_weight, export, withdraw, erase]
