@@ -1,6 +1,6 @@
 """Keeps what is derived in step with what was written: links, indexes and stored profiles."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from pyoxigraph import Literal, NamedNode
@@ -10,6 +10,7 @@ from semum.knowledge.pulled import unneeded
 from semum.linking.annotate import relink
 from semum.linking.source import rebuild_name_index
 from semum.profiles.index import Index
+from semum.profiles.index.growth import Added
 from semum.profiles.stored import store_profiles
 from semum.rights.choices import apply_mutes
 from semum.store import ontology, people, scrubbing
@@ -61,18 +62,20 @@ def refresh(draft: Draft) -> None:
     _forget_unneeded(draft)
 
 
-def update(draft: Draft, users: Collection[str] = (), items: Collection[str] = ()) -> None:
-    """After some people's data or some items changed. It takes no longer in a store of more people."""
-    if not users and not items:
+def update(
+    draft: Draft, users: Collection[str] = (), items: Collection[str] = (), added: Mapping[str, list[Added]] = {}
+) -> None:
+    """After some people's data or some items changed, or activities were added. More people make it no slower."""
+    if not (users or items or added):
         return
     acted = draft.select("profile/audience_of_items", item=map(draft.names.item, items))
-    touched = sorted({*users, *(draft.names.id_of(row["user"].value) for row in acted)})
-    store_profiles(draft, Index.update(draft, touched, set(items)), touched)
+    changed = {*users, *(draft.names.id_of(row["user"].value) for row in acted)}
+    store_profiles(draft, Index.update(draft, changed, set(items), added), sorted({*changed, *added}))
 
 
 def after_removal(draft: Draft, gone: Collection[str], changed: Collection[str] = ()) -> None:
     """After some people were taken out, or some of their data."""
-    Index.update(draft, gone, ())
+    Index.update(draft, gone, (), {})
     update(draft, changed)
     scrubbing.owe(draft)
 

@@ -13,7 +13,7 @@ from semum.app.base import Base
 from semum.ingest import inputs
 from semum.ingest.batch import Batch, prepare
 from semum.ingest.records import Input, ItemNote, ReadOptions, Record
-from semum.ingest.writing import Written, remove_items, write_batch
+from semum.ingest.writing import Written, remove_items, together, write_batch
 from semum.knowledge.load import load_knowledge
 from semum.profiles.sources import ExportSummary, direct_interests, summarise
 from semum.shards import running
@@ -102,8 +102,8 @@ class Data(Base):
                 batch.leave_out_erased(draft)
             earlier = {user: direct_interests(draft, user) for batch in batches for user, _ in batch.notes.restated}
             written = [write_batch(draft, batch) for batch in batches]
-            users, items = set[str]().union(*(w.users for w in written)), set[str]().union(*(w.items for w in written))
-            upkeep.update(draft, users, items)
+            whole = together(written)
+            upkeep.update(draft, whole.users, whole.items, whole.added)
             summaries = [_summary(draft, batch, earlier) for batch in batches]
         return list(map(ImportReport.of, batches, written, summaries))
 

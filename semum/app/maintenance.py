@@ -5,8 +5,9 @@ from pathlib import Path
 
 from semum import upkeep
 from semum.app.base import Base
+from semum.profiles.stored import drop_profile
 from semum.shards import running
-from semum.store import backup
+from semum.store import backup, people
 from semum.store.copying import copy_afresh
 
 
@@ -28,5 +29,7 @@ class Maintenance(Base):
             audit(runner)
         with self.store.write(empty=True) as draft, self.store.read() as snapshot:
             copy_afresh(snapshot, draft)  # which reads every quad and string
+            for user in people.everyone(draft):
+                drop_profile(draft, user)
             upkeep.rebuild(draft)
             return len(draft.rdf)

@@ -1,6 +1,7 @@
 """Writes a batch into a draft, leaving alone what is there already."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -19,16 +20,22 @@ from semum.ingest.simplices import changed_sessions, session_statements
 from semum.ingest.stated import graph_of, node_of, stated_properties
 from semum.linking.annotate import Annotator
 from semum.linking.keys import fold
+from semum.profiles.index.growth import Added
 from semum.rights.choices import apply_corrections, apply_mutes
 from semum.settings import Source
 from semum.store import people
 from semum.store.snapshot import Draft, Statement
 from semum.store.vocabulary import RDF, SIOC, SU
 
+FEW_ACTIVITIES = 1000
+
 
 @dataclass
 class Written:
-    """How many records of each kind were new or changed, and the ids of the people and items that changed."""
+    """How many records of each kind were new or changed, and the ids of the people and items that changed.
+
+    People who only got a few more plain activities are in `added`, and not among the `users`.
+    """
 
     activities: int = 0
     follows: int = 0
@@ -36,10 +43,22 @@ class Written:
     choices: int = 0
     users: set[str] = field(default_factory=set)
     items: set[str] = field(default_factory=set)
+    added: dict[str, list[Added]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def records(self) -> int:
         return self.activities + self.follows + self.sessions + self.choices + len(self.items)
+
+
+def together(writes: Iterable[Written]) -> Written:
+    """What some writes changed, without the counts."""
+    whole = Written()
+    for each in writes:
+        whole.users |= each.users
+        whole.items |= each.items
+        for user, added in each.added.items():
+            whole.added[user] += added
+    return whole
 
 
 def write_batch(draft: Draft, batch: Batch) -> Written:
@@ -160,19 +179,25 @@ class _Writer:
             yield from self.annotator.item(node, [*item.keywords], item.text, item.label, bool(item.topics))
 
     def _activities(self, activities: dict[str, Activity], graph: NamedNode, has_earlier: bool) -> Iterator[Statement]:
+        are_few = has_earlier and len(activities) <= FEW_ACTIVITIES
         for key, activity in activities.items():
             node = self.names.activity(key)
             if has_earlier and Quad(node, RDF.type, SU.Activity, graph) in self.draft.rdf:
                 weight = None if activity.weight is None else Literal(float(activity.weight))
-                if not self.draft.set(node, SU.weight, weight, graph):
-                    continue
-            else:
-                for name, value in activity_properties(self.names, activity):
-                    yield node, name, value, graph
-                yield node, SU.epoch, Literal(activity.time.timestamp() if activity.time else -math.inf), graph
-                if declares(activity):
-                    yield node, SU.declares, Literal(fold(activity.keywords[0])), graph
-                if activity.keywords or activity.text:
-                    yield from self.annotator.activity(node, activity.keywords, activity.text, graph)
+                if self.draft.set(node, SU.weight, weight, graph):
+                    self.written.activities += 1
+                    self.written.users.add(activity.user)
+                continue
+            epoch = activity.time.timestamp() if activity.time else -math.inf
+            for name, value in activity_properties(self.names, activity):
+                yield node, name, value, graph
+            yield node, SU.epoch, Literal(epoch), graph
+            if is_declaration := declares(activity):
+                yield node, SU.declares, Literal(fold(activity.keywords[0])), graph
+            if activity.keywords or activity.text:
+                yield from self.annotator.activity(node, activity.keywords, activity.text, graph)
             self.written.activities += 1
-            self.written.users.add(activity.user)
+            if are_few and activity.time and not is_declaration:
+                self.written.added[activity.user].append(Added(node, graph, epoch))
+            else:
+                self.written.users.add(activity.user)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from semum import progress
 from semum.profiles.index import Index
@@ -12,61 +13,116 @@ from semum.profiles.model import Model
 from semum.profiles.profile import Profile
 from semum.profiles.strategy import Plan, Strategy
 from semum.store.names import Names
-from semum.store.snapshot import Draft
+from semum.store.snapshot import Draft, Statement
 from semum.store.vocabulary import FOAF, PROV, RDF, RDFS, SU, time_literal
+
+Fact = tuple[NamedNode, NamedNode, NamedNode | Literal]
 
 
 def store_profiles(draft: Draft, index: Index, users: Sequence[str]) -> None:
-    model = Model(Plan(draft, Strategy()), index)
-    draft.replace(progress.track(_graphs(model, users), "Storing profiles", 2 * len(users)))
+    """Writes only what differs."""
+    draft.add(_statements(draft, Model(Plan(draft, Strategy()), index), users))
+
+
+def drop_profile(draft: Draft, user: str) -> None:
+    draft.drop(draft.names.profile(user))
+    draft.drop(draft.names.private_profile(user))
 
 
 def profile_triples(names: Names, profile: Profile) -> Iterator[Triple]:
     """A computed profile in the form of a stored one, with labels."""
-    interests = profile.interests
-    yield from _heading(names, profile.user, profile.at, profile.strategy)
-    direct, weights = (
-        [each.topic for each in interests if each.direct],
-        [(each.topic, each.weight) for each in interests],
-    )
-    yield from _interests(names, profile.user, direct, weights)
-    yield from (Triple(NamedNode(each.topic), RDFS.label, Literal(each.label)) for each in interests)
+    person, facts = names.person(profile.user), _heading(names, profile.user, profile.at, profile.strategy)
+    for each in profile.interests:
+        topic = NamedNode(each.topic)
+        facts += [(person, FOAF.topic_interest, topic)] if each.direct else []
+        facts += _interest(person, names.interest(profile.user, each.topic), topic, Literal(each.weight))
+        facts.append((topic, RDFS.label, Literal(each.label)))
+    return (Triple(*fact) for fact in facts)
 
 
-def _graphs(model: Model, users: Sequence[str]) -> Iterator[tuple[NamedNode, Iterable[Triple]]]:
+def _statements(draft: Draft, model: Model, users: Sequence[str]) -> Iterator[Statement]:
     """Two graphs for each person, so that publishing a profile never shows a local concept."""
-    names, plan, limit = model.snapshot.names, model.plan, model.snapshot.settings.profiles.stored_interests
+    names, plan, index = draft.names, model.plan, model.index
     at = datetime.fromtimestamp(plan.at, UTC).replace(microsecond=0)
+    for user, weights in progress.track(_heaviest(model, users), "Storing profiles", len(users)):
+        topics = index.gained[user] if user in index.gained else index.holding(user).held(plan.at)
+        direct = [index.concepts[topic] for topic in topics.tolist()]
+        for graph, local in (names.profile(user), False), (names.private_profile(user), True):
+            stored = _StoredGraph(draft, user, graph)
+            own = [topic for topic in direct if names.is_local_concept(topic) == local]
+            yield from [] if local else stored.restamp(at, str(plan))
+            yield from stored.hold(own, and_no_others=user not in index.gained)
+            yield from stored.weigh(each for each in weights if names.is_local_concept(each[0]) == local)
+
+
+def _heaviest(model: Model, users: Sequence[str]) -> Iterator[tuple[str, list[tuple[str, float]]]]:
+    limit = model.snapshot.settings.profiles.stored_interests
     for start in range(0, len(users), PEOPLE_AT_ONCE):
         some = users[start : start + PEOPLE_AT_ONCE]
         profiles = model.profiles(some)
-        for number, user in enumerate(some):
-            direct = [model.index.concepts[topic] for topic in model.index.holding(user).held(plan.at).tolist()]
-            weights = model.heaviest(profiles, number, limit)
-            for graph, local in (names.profile(user), False), (names.private_profile(user), True):
-                own_direct = [topic for topic in direct if names.is_local_concept(topic) == local]
-                own_weights = [each for each in weights if names.is_local_concept(each[0]) == local]
-                heading = [] if local else _heading(names, user, at, str(plan))
-                yield graph, [*heading, *_interests(names, user, own_direct, own_weights)]
+        yield from ((user, model.heaviest(profiles, number, limit)) for number, user in enumerate(some))
 
 
-def _heading(names: Names, user: str, at: datetime, strategy: str) -> list[Triple]:
+class _StoredGraph:
+    """Each method removes what is out of date in its part of the graph, and returns what is missing.
+
+    Reading a quad costs about as much as writing one, so they read no more than tells the difference.
+    """
+
+    def __init__(self, draft: Draft, user: str, graph: NamedNode) -> None:
+        self.draft, self.user, self.graph = draft, user, graph
+        self.person = draft.names.person(user)
+
+    def restamp(self, at: datetime, strategy: str) -> list[Statement]:
+        old = {tuple(quad): quad for quad in self._quads(self.graph, None) + self._quads(self.person, RDF.type)}
+        new = [(*fact, self.graph) for fact in _heading(self.draft.names, self.user, at, strategy)]
+        missing: list[Statement] = [statement for statement in new if old.pop(statement, None) is None]
+        self.draft.remove(old.values())
+        return missing
+
+    def hold(self, topics: list[str], and_no_others: bool) -> list[Statement]:
+        old = (
+            {quad.object.value: quad for quad in self._quads(self.person, FOAF.topic_interest)} if and_no_others else {}
+        )
+        missing = [topic for topic in topics if old.pop(topic, None) is None]
+        self.draft.remove(old.values())
+        return [(self.person, FOAF.topic_interest, NamedNode(topic), self.graph) for topic in missing]
+
+    def weigh(self, weights: Iterable[tuple[str, float]]) -> list[Statement]:
+        old = {quad.subject: quad for quad in self._quads(None, SU.weight)}
+        missing: list[Fact] = []
+        outdated: list[Quad] = []
+        for topic, weight in weights:
+            interest = self.draft.names.interest(self.user, topic)
+            if (quad := old.pop(interest, None)) is None:
+                missing += _interest(self.person, interest, NamedNode(topic), Literal(weight))
+            elif float(quad.object.value) != weight:
+                outdated.append(quad)
+                missing.append((interest, SU.weight, Literal(weight)))
+        for interest in old:
+            outdated += [*self._quads(interest, None), Quad(self.person, SU.interest, interest, self.graph)]
+        self.draft.remove(outdated)
+        return [(*fact, self.graph) for fact in missing]
+
+    def _quads(self, subject: NamedNode | None, predicate: NamedNode | None) -> list[Any]:
+        return list(self.draft.rdf.quads_for_pattern(subject, predicate, None, self.graph))
+
+
+def _heading(names: Names, user: str, at: datetime, strategy: str) -> list[Fact]:
     document, person = names.profile(user), names.person(user)
     return [
-        Triple(document, RDF.type, SU.Profile),
-        Triple(document, FOAF.primaryTopic, person),
-        Triple(document, PROV.generatedAtTime, time_literal(at)),
-        Triple(document, SU.strategy, Literal(strategy)),
-        Triple(person, RDF.type, FOAF.Person),
+        (document, RDF.type, SU.Profile),
+        (document, FOAF.primaryTopic, person),
+        (document, PROV.generatedAtTime, time_literal(at)),
+        (document, SU.strategy, Literal(strategy)),
+        (person, RDF.type, FOAF.Person),
     ]
 
 
-def _interests(names: Names, user: str, direct: list[str], weights: list[tuple[str, float]]) -> Iterator[Triple]:
-    person = names.person(user)
-    yield from (Triple(person, FOAF.topic_interest, NamedNode(topic)) for topic in direct)
-    for topic, weight in weights:
-        interest = names.interest(user, topic)
-        yield Triple(person, SU.interest, interest)
-        yield Triple(interest, RDF.type, SU.Interest)
-        yield Triple(interest, SU.topic, NamedNode(topic))
-        yield Triple(interest, SU.weight, Literal(weight))
+def _interest(person: NamedNode, interest: NamedNode, topic: NamedNode, weight: Literal) -> list[Fact]:
+    return [
+        (person, SU.interest, interest),
+        (interest, RDF.type, SU.Interest),
+        (interest, SU.topic, topic),
+        (interest, SU.weight, weight),
+    ]

@@ -70,7 +70,14 @@ class Strategy:
 class Plan:
     """A strategy with everything decided, for one snapshot and moment."""
 
-    def __init__(self, snapshot: Snapshot, strategy: Strategy, now: float | None = None) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        strategy: Strategy,
+        now: float | None = None,
+        only: Sequence[tuple[NamedNode, NamedNode]] | None = None,
+    ) -> None:
+        """`only` limits the evidence to some activities that are no declarations, each with its partial profile."""
         self.snapshot = snapshot
         self.strategy = strategy
         defaults = snapshot.settings.model
@@ -79,7 +86,7 @@ class Plan:
         self.weighting = strategy.weighting or defaults.weighting
         self.decay = strategy.decay or defaults.decay
         self.extend = tuple(sorted(set(defaults.extend if strategy.extend is None else strategy.extend)))
-        self.arguments = {"since": self.since, "at": self.at, **self._evidence(), **self._decay(), **self._spread()}
+        self.arguments = {"since": self.since, "at": self.at} | self._evidence(only) | self._decay() | self._spread()
 
     def __str__(self) -> str:
         return f"weighting={self.weighting} decay={self.decay} extend={','.join(self.extend) or 'none'}"
@@ -89,12 +96,14 @@ class Plan:
         person = self.snapshot.names.person(user)
         return Rule(name, **self.arguments, person=person, user=[person], **more)
 
-    def _evidence(self) -> dict[str, object]:
+    def _evidence(self, activities: object) -> dict[str, object]:
         merges = partial(self.snapshot.rdf.quads_for_pattern, None, SU.mergedInto, None, SU.links)
         has_merges = self.snapshot.remember("has merges", lambda: any(merges()))
         names, only = self.snapshot.names, self.strategy.source
         return {
             "source": None if only is None else [names.source(only)],
+            "activity": activities,
+            "latest": None if activities else Rule("profile/latest_declarations"),
             "fitting": self._fitting(),
             "weightedSource": [(names.source(id), each.weight) for id, each in self.snapshot.settings.sources.items()],
             "merging": Rule("profile/concept" if has_merges else "profile/unmerged"),

@@ -20,6 +20,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
+from semum import bundle
 from semum.errors import BadOption, did_you_mean
 from semum.store.names import digest
 from semum.store.vocabulary import MATH, PREFIXES, time_literal
@@ -118,6 +119,10 @@ class Rules:
             raise BadOption(f"{name!r} is not one of {', '.join(known)} ({folder}).{did_you_mean(name, known)}")
         return Rule(f"{folder}/{name}")
 
+    def are_bundled(self, folder: str) -> bool:
+        """Whether no file in a folder is the user's own."""
+        return self.fingerprint(folder) == _bundled().fingerprint(folder)
+
     def text(self, name: str) -> str:
         return self._file(name).query
 
@@ -170,6 +175,11 @@ class Rules:
             return indent(" UNION ".join(groups), token["margin"])
 
         return f"# {rule.name}.rq\n" + _TOKEN.sub(replace, file.query if whole else file.where)
+
+
+@cache
+def _bundled() -> Rules:
+    return Rules([bundle.QUERIES], {})
 
 
 def _values(head: str, rows: Iterable[Any] | None, several: bool) -> str:

@@ -1,7 +1,7 @@
 """The parts of the index together: how they are built, patched by a write, saved and loaded."""
 
 import dataclasses
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,8 +13,9 @@ from semum.profiles.index.acts import read_acts
 from semum.profiles.index.catalogue import Catalogue
 from semum.profiles.index.concepts import Concepts, Iris
 from semum.profiles.index.edges import Edges
+from semum.profiles.index.growth import Added, can_grow, grown
 from semum.profiles.index.holdings import Counts, Holding, read_holdings
-from semum.profiles.sparse import padded
+from semum.profiles.sparse import Numbers, padded
 from semum.profiles.strategy import Plan, Strategy
 from semum.store import people
 from semum.store.derived import Derived
@@ -46,6 +47,7 @@ class Index:
     settled_holdings: dict[str, Holding]
     recent_holdings: dict[str, Holding]
     default_counts: Counts
+    gained: dict[str, Numbers] = field(default_factory=dict)  # new topics of those whom this patch only added to
     _other_counts: dict[tuple[tuple[str, ...], bool], Counts] = field(default_factory=dict)
 
     @classmethod
@@ -61,12 +63,14 @@ class Index:
         return index
 
     @classmethod
-    def update(cls, draft: Draft, users: Collection[str], items: Collection[str]) -> "Index":
-        """Patches the draft's index for the people and items that a write touched."""
+    def update(
+        cls, draft: Draft, users: Collection[str], items: Collection[str], added: Mapping[str, list[Added]]
+    ) -> "Index":
+        """Patches the draft's index for the people and items that a write changed, and the activities that it added."""
         old = cls._load(draft)
         if old is None:
             return cls.rebuild(draft)
-        new = old._patched(Plan(draft, Strategy()), users, items)
+        new = old._patched(Plan(draft, Strategy()), users, items, added)
         new._save(draft.derived, _folder(draft), unless_in=old)
         draft.derived.remove("index-*", but=_folder(draft))  # those of other settings miss this write
         return new
@@ -102,20 +106,26 @@ class Index:
             self._other_counts[key] = counts
         return counts
 
-    def _patched(self, plan: Plan, users: Collection[str], items: Collection[str]) -> "Index":
+    def _patched(
+        self, plan: Plan, users: Collection[str], items: Collection[str], added: Mapping[str, list[Added]]
+    ) -> "Index":
         concepts = self.concepts.copy()
         catalogue = self.catalogue.updated(plan.snapshot, concepts, items) if items else self.catalogue
-        fresh = _read_people(plan, sorted(users), concepts)
+        others = {user: self.holding(user) for user in added if user not in users}
+        growing = {user: holding for user, holding in others.items() if can_grow(plan, holding, added[user])}
+        fresh = _read_people(plan, sorted({*users, *added} - growing.keys()), concepts)
+        fresh |= grown(plan, growing, added, concepts.add)
         before, after = (
             Counts.of(holdings, self.edges, plan, len(concepts))
-            for holdings in (map(self.holding, users), fresh.values())
+            for holdings in (map(self.holding, fresh), fresh.values())
         )
         settled, recent = self.settled_holdings, self.recent_holdings | fresh
         if sum(len(holding.packed) + len(holding.acts) + 50 for holding in recent.values()) > RECENT_BYTES:
             settled, recent = settled | recent, {}
         if len(concepts.recent.iris) > RECENT_CONCEPTS:
             concepts = concepts.joined()
-        return Index(concepts, self.edges, catalogue, settled, recent, self.counts(plan).patched(before, after))
+        gained = {user: np.setdiff1d(fresh[user].held(plan.at), old.held(plan.at)) for user, old in growing.items()}
+        return Index(concepts, self.edges, catalogue, settled, recent, self.counts(plan).patched(before, after), gained)
 
     @classmethod
     def _build(cls, snapshot: Snapshot) -> "Index":
@@ -152,7 +162,7 @@ class Index:
 
 
 def _read_people(plan: Plan, users: list[str], concepts: Concepts) -> dict[str, Holding]:
-    acts = read_acts(plan, users)
+    acts = read_acts(plan, users) if users else {}
     return {user: replace(own, acts=acts[user]) for user, own in read_holdings(plan, users, concepts.add).items()}
 
 

@@ -1,0 +1,94 @@
+"""Activities that are added one by one give what the same activities give in one import."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from semum import Activity, Semum, bundle
+from semum.profiles.index import growth, index
+from semum.settings import Model, Profiles, Settings
+from tests.profiles.test_engines_agree import AT, CONCEPTS, load, world
+
+STORED = """SELECT ?person ?topic ?weight {
+  { ?person foaf:topic_interest ?topic }
+  UNION { ?person su:interest [ a su:Interest ; su:topic ?topic ; su:weight ?weight ] }
+}"""
+
+
+@pytest.fixture
+def grown(monkeypatch):
+    """The people whose holdings were added to, and not read again."""
+    users = []
+
+    def watched(plan, holdings, *rest):
+        users.extend(holdings)
+        return growth.grown(plan, holdings, *rest)
+
+    monkeypatch.setattr(index, "grown", watched)
+    monkeypatch.setattr(growth, "LOOK_UP_COST", 1)
+    return users
+
+
+def stored(semum):
+    with semum.store.read() as snapshot:
+        query = "PREFIX su: <https://w3id.org/semum#> PREFIX foaf: <http://xmlns.com/foaf/0.1/>" + STORED
+        rows = snapshot.rdf.query(query, use_default_graph_as_union=True)
+        found = {(person, topic, bool(weight)): float(weight.value) if weight else 0 for person, topic, weight in rows}
+        return found | {"quads": len(snapshot.rdf)}
+
+
+def assert_same(one, other, user):
+    weights, scores = (
+        [{each.topic: each.weight for each in semum.profile(user).interests} for semum in (one, other)],
+        [{each.item: each.score for each in semum.recommend(user, "cosine", limit=0)} for semum in (one, other)],
+    )
+    assert weights[0] == pytest.approx(weights[1], abs=1e-9)
+    assert scores[0] == pytest.approx(scores[1], abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("seed", "decay", "undated"), [(0, "orlandi", 0), (1, "ahmed", 0), (2, "abel", 0), (3, "orlandi", 1)]
+)
+def test_one_by_one(seed, decay, undated, tmp_path, file, grown):
+    rng = random.Random(seed)
+    facts, items, _ = world(rng)
+    kinds = [{"keywords": ("alpha",)}, {"keywords": ("my own word",), "item": "i1"}, {"item": "i2"}, {"item": "i3"}]
+    kinds += [{"topics": (concept,), "weight": rng.choice([None, 3])} for concept in CONCEPTS]
+    activities = [
+        Activity("ann", rng.choice("xy"), time=AT - timedelta(days=rng.uniform(0, 900)), **rng.choice(kinds))
+        for _ in range(16)
+    ]
+    activities[:undated] = [Activity("ann", topics=(CONCEPTS[0],))] * undated
+    activities.append(Activity("ann", "x", topics=(CONCEPTS[1],), time=datetime.now(UTC) + timedelta(days=9)))
+    settings = Settings(model=Model(decay=decay), profiles=Profiles(stored_interests=4))
+    at_once, slowly = (Semum(tmp_path / name, settings) for name in ("at once", "slowly"))
+    for semum in at_once, slowly:
+        load(semum, file, facts)
+    at_once.import_data(items, activities)
+    slowly.import_data(items, activities[:5])
+    for first in range(5, len(activities), 2):
+        slowly.commit([slowly.prepare([each]) for each in activities[first : first + 2]])
+
+    assert bool(grown) == (decay != "abel" and not undated)
+    assert_same(at_once, Semum(slowly.store.path, settings), "ann")
+    assert stored(slowly) == pytest.approx(stored(at_once), abs=1e-9)
+
+
+def test_a_live_activity_counts_at_once(semum, grown):
+    semum.import_data([Activity("ann", topics=(CONCEPTS[0],), time=datetime.now(UTC) - timedelta(days=1))])
+    semum.import_data([Activity("ann", topics=(CONCEPTS[1],), time=datetime.now(UTC))])
+
+    assert grown == ["ann"]
+    assert {each.topic: each.weight for each in semum.profile("ann").interests} == dict.fromkeys(CONCEPTS[:2], 0.5)
+
+
+def test_rules_of_ones_own_see_the_whole_history(tmp_path, grown):
+    own = tmp_path / "queries/profile/evidence.rq"
+    own.parent.mkdir(parents=True)
+    own.write_text((bundle.QUERIES / "profile/evidence.rq").read_text().replace("VALUES (?activity ?partial) {}", ""))
+    semum = Semum(tmp_path)
+    for concept in CONCEPTS[:2]:
+        semum.import_data([Activity("ann", topics=(concept,), time=AT)])
+
+    assert [each.weight for each in semum.profile("ann").interests] == pytest.approx([0.5, 0.5])
