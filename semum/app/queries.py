@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from pyoxigraph import RdfFormat, parse
 
 from semum.access import extract
-from semum.access.rule import ADMIN, Caller, View
+from semum.access.caller import ADMIN, Caller
+from semum.access.rule import View
 from semum.app.base import Base
 from semum.isolation import UNLIMITED, Allowance
 from semum.profiles.strategy import Plan, Strategy
@@ -59,7 +60,8 @@ class Queries(Base):
 
     def status(self) -> Status:
         with self.store.read() as snapshot:
-            counts = {name.value: int(count.value) for name, count in snapshot.select("store/status")}
+            rows = snapshot.remember("status", lambda: list(snapshot.select("store/status")))
+            counts = {name.value: int(count.value) for name, count in rows}
             size = sum(
                 path.stat().st_size for part in ("rdf", "derived") for path in (snapshot.folder / part).rglob("*")
             )

@@ -1,7 +1,6 @@
 """What to call a concept."""
 
 from collections.abc import Collection
-from itertools import chain
 
 from pyoxigraph import NamedNode
 
@@ -11,17 +10,20 @@ from semum.store.snapshot import Snapshot
 
 def labels(snapshot: Snapshot, concepts: Collection[str], user: str | None = None) -> dict[str, str]:
     """A label for each IRI. Local concepts are spelled as `user` or the catalogue spells them, never as others do."""
-    names, languages = snapshot.names, [*snapshot.settings.profiles.languages, ""]
-    local = [NamedNode(iri) for iri in concepts if names.is_local_concept(iri)]
-    known = [NamedNode(iri) for iri in concepts if not names.is_local_concept(iri)]
-    person = names.person(user or "")
-    naming = snapshot.remember("label properties", lambda: list(snapshot.select("knowledge/label_properties")))
-    rows = chain(
-        snapshot.select("knowledge/labels", concept=known, property=naming) if known else [],
-        snapshot.select("knowledge/local_labels", concept=local, person=person) if local else [],
-    )
+    names, known = snapshot.names, snapshot.remember("labels", dict[str, str])
+    unseen = [iri for iri in concepts if iri not in known]
+    if new := [iri for iri in unseen if not names.is_local_concept(iri)]:
+        naming = snapshot.remember("label properties", lambda: list(snapshot.select("knowledge/label_properties")))
+        known.update(_best(snapshot, "knowledge/labels", new, property=naming))
+    local = [iri for iri in unseen if names.is_local_concept(iri)]
+    own = _best(snapshot, "knowledge/local_labels", local, person=names.person(user or "")) if local else {}
+    return {iri: known[iri] if iri in known else own[iri] for iri in concepts}
+
+
+def _best(snapshot: Snapshot, rule: str, concepts: list[str], **arguments: object) -> dict[str, str]:
+    languages = [*snapshot.settings.profiles.languages, ""]
     chosen: dict[str, tuple[int, str, str]] = {}
-    for concept, label, rank in rows:
+    for concept, label, rank in snapshot.select(rule, concept=map(NamedNode, concepts), **arguments):
         language = (label.language or "").partition("-")[0]
         candidate = languages.index(language) if language in languages else len(languages), rank.value, label.value
         chosen[concept.value] = min(chosen.get(concept.value, candidate), candidate)
