@@ -86,8 +86,12 @@ class Refused(SemumError):
     def __str__(self) -> str:
         rest = self.count - len(self.faults)
         lines = [*map(str, self.faults), *([f"... and {rest:,} more"] if rest else [])]
-        heading = f"{self.count:,} {'fault' if self.count == 1 else 'faults'} in the data; nothing was stored"
+        heading = f"{counted(self.count, 'fault')} in the data; nothing was stored"
         return "\n  ".join([heading, *lines])
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

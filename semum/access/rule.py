@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from pyoxigraph import NamedNode, Quad
 
@@ -66,6 +67,12 @@ class View:
         """The visible statements about, or pointing to, something other than a person or an interest."""
         for graph in [None] if self.caller.admin else self._shared_and_own:
             yield from self.snapshot.rdf.quads_for_pattern(subject, None, value, graph)
+
+    def mentions(self, concept: str) -> bool:
+        """Whether a graph in sight has the concept. That a pulled or local one exists may be somebody's secret."""
+        node, rdf = NamedNode(concept), self.snapshot.rdf
+        quads = chain(rdf.quads_for_pattern(node, None, None), rdf.quads_for_pattern(None, None, node))
+        return any(isinstance(quad.graph_name, NamedNode) and self.sees_graph(quad.graph_name) for quad in quads)
 
     def _listed(self, everyone: bool) -> frozenset[str]:
         listing = people.everyone if everyone else publishing.published

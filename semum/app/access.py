@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from semum import upkeep
 from semum.access import publishing, tokens
-from semum.access.rule import ADMIN, Caller, View
+from semum.access.caller import ADMIN, Caller
+from semum.access.rule import View
 from semum.access.tokens import Token
 from semum.app.base import Base
 from semum.errors import BadOption

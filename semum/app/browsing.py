@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from semum.access.rule import ADMIN, Caller, View
+from semum.access.caller import ADMIN, Caller
+from semum.access.rule import View
 from semum.app.questions import Questions
 from semum.browse import cards, concepts
 from semum.browse.directory import Directory, directory

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
-from semum.access.rule import ADMIN, Caller, View
+from semum.access.caller import ADMIN, Caller
+from semum.access.rule import View
 from semum.app.base import Base
 from semum.errors import BadOption, Forbidden, TooLarge
 from semum.knowledge.domains import Domain, domain_named
@@ -19,7 +20,9 @@ from semum.traversal.scope import Scope
 from semum.traversal.sentences import Path, tell
 from semum.traversal.walk import Walk, shortest_path
 
-KINDS = ("detailed", "random", "popular", "far")
+Kind = Literal["detailed", "random", "popular", "far"]
+
+KINDS = get_args(Kind)
 TIES = ("id", "paths")
 LIMIT = 20
 

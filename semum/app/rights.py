@@ -36,11 +36,8 @@ class Rights(Base):
         Returns what was muted: a label mutes all of the person's interests that bear it.
         """
         with self._changing(user) as draft:
-            label, is_local = (
-                labels(draft, naming.concepts_named(draft, user, topic), user),
-                draft.names.is_local_concept,
-            )
-            mutes = [Mute(user, iri, label[iri] if is_local(iri) else "") for iri in label]
+            label = labels(draft, naming.concepts_named(draft, user, topic), user)
+            mutes = [Mute(user, iri, label[iri] if draft.names.is_local_concept(iri) else "") for iri in label]
             if new := [mute for mute in mutes if not choices.mutes_of(draft, user, [mute.topic])]:
                 write_batch(draft, self._checked(draft, new))
         return [NamedTopic(*each) for each in label.items()]

@@ -9,7 +9,7 @@ import numpy as np
 from pyoxigraph import Literal, NamedNode
 
 from semum.access.rule import View
-from semum.browse.concepts import Concept, is_mentioned, named, phrases
+from semum.browse.concepts import Concept, named
 from semum.errors import NotFound
 from semum.knowledge.labels import labels
 from semum.profiles.index import Index
@@ -18,6 +18,7 @@ from semum.profiles.sparse import Numbers, padded, row, stacked
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import DCT, RDF, SU
 from semum.traversal.scope import Scope
+from semum.traversal.sentences import phrases
 
 GENERAL = "general"
 RELATIONS_SHOWN = 60
@@ -65,7 +66,7 @@ def concept_card(scope: Scope, view: View, name: str) -> ConceptCard:
     snapshot, network, topic = scope.snapshot, scope.network, scope.concept(name)
     nodes = _nodes(scope, [topic])
     neighbours = scope.step(nodes, backwards=True).ends
-    if not len(neighbours) and not is_mentioned(view, topic):
+    if not len(neighbours) and not view.mentions(topic):
         raise NotFound(f"No concept is called {name!r}.")
     others = neighbours[~network.is_person[neighbours]]
     shown = [network.iris[node] for node in sorted(others, key=lambda node: -network.degree[node])[:RELATIONS_SHOWN]]

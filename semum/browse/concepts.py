@@ -2,15 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
-from pyoxigraph import NamedNode
 
 from semum.access.rule import View
 from semum.knowledge.domains import domains_of
 from semum.knowledge.labels import labels
-from semum.knowledge.relations import readings
 from semum.linking.source import name_index
 from semum.store.snapshot import Snapshot
 
@@ -32,19 +30,6 @@ def named(snapshot: Snapshot, topics: Collection[str], user: str | None) -> dict
     return {topic: Concept(topic, label[topic], domains[topic][0].name) for topic in topics}
 
 
-def phrases(snapshot: Snapshot, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """For each pair of related concepts, the words that lead from the first to the second."""
-    found = readings(snapshot, pairs) if pairs else {}
-    return {pair: found[pair].phrase if pair in found else "is related to" for pair in pairs}
-
-
-def is_mentioned(view: View, topic: str) -> bool:
-    """Whether a graph in sight has the concept. That a pulled or local one exists may be somebody's secret."""
-    node, rdf = NamedNode(topic), view.snapshot.rdf
-    quads = chain(rdf.quads_for_pattern(node, None, None), rdf.quads_for_pattern(None, None, node))
-    return any(isinstance(quad.graph_name, NamedNode) and view.sees_graph(quad.graph_name) for quad in quads)
-
-
 def complete(view: View, text: str, limit: int) -> list[Concept]:
     """The concepts with a name that starts with the text: whole names first, then the best known."""
     from semum.linking.words import pattern
@@ -57,5 +42,5 @@ def complete(view: View, text: str, limit: int) -> list[Concept]:
     senses = index.senses[np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())]
     is_longer = np.repeat(names != index.names.get(whole, -1), counts)
     ranked = senses["concept"][np.lexsort((senses["kind"] - index.fame[senses["concept"]] * 2, is_longer))]
-    topics = (topic for topic in map(index.iri, dict.fromkeys(ranked.tolist())) if is_mentioned(view, topic))
+    topics = (topic for topic in map(index.iri, dict.fromkeys(ranked.tolist())) if view.mentions(topic))
     return list(named(view.snapshot, list(islice(topics, limit or None)), None).values())

@@ -7,8 +7,9 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from semum.browse.concepts import Concept, named, phrases
+from semum.browse.concepts import Concept, named
 from semum.traversal.scope import Scope
+from semum.traversal.sentences import phrases
 
 INTERESTS = 16
 BRIDGES = 5

@@ -6,7 +6,7 @@ from pyoxigraph import NamedNode
 
 from semum.access import publishing
 from semum.access.rule import View
-from semum.browse.concepts import Concept, named, phrases
+from semum.browse.concepts import Concept, named
 from semum.browse.constellation import Constellation, constellation
 from semum.browse.timeline import Timeline, timeline
 from semum.errors import NotFound
@@ -20,6 +20,7 @@ from semum.rights.interests import BY_HAND
 from semum.store import people
 from semum.store.vocabulary import SIOC
 from semum.traversal.scope import Scope
+from semum.traversal.sentences import phrases
 
 TIMELINE_UNASKED = 20_000  # pairs of an activity and a topic; more would hold up the page
 

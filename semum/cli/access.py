@@ -8,7 +8,8 @@ import click
 
 from semum.cli.options import format_option, pass_semum
 from semum.cli.output import print_rows
-from semum.cli.terminal import counted, say
+from semum.cli.terminal import say
+from semum.errors import counted
 
 if TYPE_CHECKING:
     from semum.app import Semum

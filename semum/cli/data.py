@@ -12,7 +12,8 @@ import click
 
 from semum.cli.options import files_argument, format_option, pass_semum, scheduler_option, together
 from semum.cli.output import print_facts
-from semum.cli.terminal import counted, printable, say
+from semum.cli.terminal import printable, say
+from semum.errors import counted
 
 if TYPE_CHECKING:
     from semum.app import Semum

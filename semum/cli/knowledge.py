@@ -10,8 +10,8 @@ import click
 
 from semum.cli.options import files_argument, format_option, pass_semum
 from semum.cli.output import print_csv, print_facts, print_json
-from semum.cli.terminal import counted, printable, say
-from semum.errors import FAULTS_SHOWN
+from semum.cli.terminal import printable, say
+from semum.errors import FAULTS_SHOWN, counted
 
 if TYPE_CHECKING:
     from semum.app import Semum

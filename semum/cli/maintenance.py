@@ -10,7 +10,8 @@ import click
 
 from semum.cli.options import format_option, pass_semum, scheduler_option
 from semum.cli.output import print_facts
-from semum.cli.terminal import counted, say
+from semum.cli.terminal import say
+from semum.errors import counted
 
 if TYPE_CHECKING:
     from semum.app import Semum

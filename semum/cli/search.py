@@ -12,7 +12,8 @@ import click
 from semum.cli.evaluate import evaluate, seed_option
 from semum.cli.options import RDF_FORMATS, format_option, pass_semum
 from semum.cli.output import print_csv, print_graph, print_json, print_table
-from semum.cli.terminal import counted, say
+from semum.cli.terminal import say
+from semum.errors import counted
 
 if TYPE_CHECKING:
     from semum.app import Semum

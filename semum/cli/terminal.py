@@ -44,10 +44,6 @@ def read_ids(path: Path) -> list[str]:
     return [id for line in normalize("NFC", read_text(path)).split("\n") if (id := line.strip())]
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 class _Say(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(self.format(record))

@@ -9,6 +9,11 @@ from semum.store.snapshot import Snapshot, Statement
 from semum.store.vocabulary import SU
 
 
+def merged(snapshot: Snapshot, iri: str) -> str:
+    """The concept that stands for an IRI: itself, unless it is an alias."""
+    return next((concept.value for concept in snapshot.objects(NamedNode(iri), SU.mergedInto, SU.links)), iri)
+
+
 def merges(snapshot: Snapshot) -> Iterator[Statement]:
     """`?alias su:mergedInto ?concept`, for the links graph. Chains and cycles end in one concept."""
     twins: dict[NamedNode, list[NamedNode]] = defaultdict(list)

@@ -10,6 +10,7 @@ from semum.linking.annotate import relink
 from semum.linking.corrections import Corrections
 from semum.linking.keys import fold, spelling
 from semum.linking.linker import Linker
+from semum.linking.merges import merged
 from semum.store import people
 from semum.store.snapshot import Draft, Snapshot
 from semum.store.vocabulary import RDF, SU
@@ -102,10 +103,6 @@ def has_words(snapshot: Snapshot, graphs: Iterable[NamedNode], words: str) -> bo
     key, patterns = spelling(words), ((None, name, None, graph) for graph in graphs for name in (SU.keyword, SU.text))
     quads = (quad for pattern in patterns for quad in snapshot.rdf.quads_for_pattern(*pattern))
     return any(key in fold(text.value) for _, _, text, _ in quads)
-
-
-def merged(snapshot: Snapshot, iri: str) -> str:
-    return next((concept.value for concept in snapshot.objects(NamedNode(iri), SU.mergedInto, SU.links)), iri)
 
 
 def muted(snapshot: Snapshot, user: str) -> list[NamedTopic]:

@@ -1,18 +1,16 @@
 """The concepts that a person means by an IRI, a prefixed name or a label. Others' private words are never found."""
 
-from itertools import chain
-
-from pyoxigraph import NamedNode
-
-from semum.access.rule import Caller, View
+from semum.access.caller import Caller
+from semum.access.rule import View
 from semum.errors import BadOption, NotFound, did_you_mean
 from semum.knowledge.labels import labels
 from semum.linking.keys import fold
 from semum.linking.linker import Linker
+from semum.linking.merges import merged
 from semum.profiles.model import Model
 from semum.profiles.sources import direct_interests
 from semum.profiles.strategy import Plan, Strategy
-from semum.rights.choices import meaning, merged, muted
+from semum.rights.choices import meaning, muted
 from semum.store.names import is_iri
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import expand
@@ -29,7 +27,7 @@ def as_iri(topic: str) -> str | None:
 def concepts_named(snapshot: Snapshot, user: str, topic: str) -> list[str]:
     """A label means all of the person's interests that bear it, such as a genre and its category, or else what the
     linker takes it for."""
-    own = _own_concepts(snapshot, user)
+    own, view = _own_concepts(snapshot, user), View(snapshot, Caller(user))
     if iri := as_iri(topic):
         found, hint = [merged(snapshot, iri)], ""
     else:
@@ -37,7 +35,7 @@ def concepts_named(snapshot: Snapshot, user: str, topic: str) -> list[str]:
         found = [iri for iri in sorted(own) if fold(label[iri]) == fold(topic)]
         found = found or meaning(snapshot, user, topic)
         hint = "" if found[0] in own else did_you_mean(topic, label.values())
-    if not all(each in own or _is_known(snapshot, user, each) for each in found):
+    if not all(each in own or view.mentions(each) for each in found):
         raise NotFound(f"No concept is called {topic!r}.{hint or ' Try another name, or an IRI such as dbr:Jazz.'}")
     return found
 
@@ -60,8 +58,3 @@ def _own_concepts(snapshot: Snapshot, user: str) -> set[str]:
     model = Model(Plan(snapshot, Strategy()))
     interests = (model.index.concepts[number] for number in model.profiles([user]).indices.tolist())
     return {*interests, *direct_interests(snapshot, user), *(each.topic for each in muted(snapshot, user))}
-
-
-def _is_known(snapshot: Snapshot, user: str, iri: str) -> bool:
-    view, node = View(snapshot, Caller(user)), NamedNode(iri)
-    return any(True for _ in chain(view.quads(node), view.quads(None, node)))

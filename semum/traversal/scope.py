@@ -11,11 +11,12 @@ from scipy.sparse import csr_array
 from semum.access.rule import View
 from semum.errors import NotFound
 from semum.linking.linker import Linker
+from semum.linking.merges import merged
 from semum.profiles.model import Model
 from semum.profiles.sparse import Numbers
 from semum.profiles.strategy import Plan
 from semum.store.names import is_iri
-from semum.store.vocabulary import SU, expand
+from semum.store.vocabulary import expand
 from semum.traversal.network import Edges, Mask, Network
 
 
@@ -105,8 +106,7 @@ class Scope:
         """The IRI of the concept that an IRI, a prefixed name or a label stands for."""
         iri = expand(topic.strip())
         if is_iri(iri) and (iri != topic.strip() or "://" in iri or self.network.number(iri) is not None):
-            merged = self.snapshot.objects(NamedNode(iri), SU.mergedInto, SU.links)
-            return merged[0].value if merged else iri
+            return merged(self.snapshot, iri)
         found = [link.topic for link in Linker.of(self.snapshot).keyword(topic)] if topic.strip() else []
         if len(found) != 1 or not self._is_known(found[0]):
             raise NotFound(f"No concept is called {topic!r}. Try another name, or an IRI such as dbr:Jazz.")

@@ -1,12 +1,13 @@
 """Paths as people read them: "you follow grace, who likes Alfred Hitchcock, who directed Marnie"."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from semum.knowledge.labels import labels
 from semum.knowledge.relations import readings
+from semum.store.snapshot import Snapshot
 from semum.traversal.scope import Scope
 
 
@@ -20,11 +21,17 @@ class Path:
     sentence: str
 
 
+def phrases(snapshot: Snapshot, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """For each pair of related concepts, the words that lead from the first to the second."""
+    found = readings(snapshot, pairs) if pairs else {}
+    return {pair: found[pair].phrase if pair in found else "is related to" for pair in pairs}
+
+
 def tell(scope: Scope, paths: Sequence[list[int]]) -> list[Path]:
     network, iris = scope.network, scope.network.iris
     steps = {step for path in paths for step in pairwise(path)}
     related = {(iris[one], iris[other]) for one, other in steps if max(one, other) < network.first_person}
-    phrases = readings(scope.snapshot, related) if related else {}
+    said = phrases(scope.snapshot, related)
 
     def spelled_by(path: list[int], place: int) -> str | None:
         """A local concept has only the words of the person who holds it."""
@@ -43,8 +50,7 @@ def tell(scope: Scope, paths: Sequence[list[int]]) -> list[Path]:
             return f"{subject} {'follow' if network.is_person[other] else 'like'}{ending} {name}"
         if network.is_person[other]:
             return f"{'whom' if subject == 'who' else subject} {name} likes"
-        reading = phrases.get((iris[one], iris[other]))
-        return f"{subject} {reading.phrase if reading else 'is related to'} {name}"
+        return f"{subject} {said[iris[one], iris[other]]} {name}"
 
     def told(path: list[int]) -> Path:
         names = [

@@ -10,6 +10,7 @@ from zlib import crc32
 from flask import Response, g, render_template, request
 from pyoxigraph import NamedNode, Triple
 
+from semum.errors import counted
 from semum.store.vocabulary import RDFS, shorten
 from semum.web import charts
 from semum.web.guard import service
@@ -68,10 +69,6 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.0995 or not share else f"{share:.1%}" if share >= 0.0005 else "<0.1%"
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def day(when: date) -> str:
     return f"{when.day} {when:%b} {when.year}"
 
@@ -98,7 +95,7 @@ def hue(name: str) -> str:
 _HELPERS = {
     "charts": charts,
     "context_lists": context_lists,
-    "count": count,
+    "count": counted,
     "day": day,
     "hue": hue,
     "percent": percent,

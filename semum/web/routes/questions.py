@@ -6,14 +6,13 @@ from msgspec import Meta
 
 from semum.access.caller import Caller
 from semum.app import Semum
-from semum.app.questions import LIMIT
+from semum.app.questions import LIMIT, Kind
 from semum.store.cookbook import Recipe
 from semum.traversal.answers import Audience, Related, SimilarPeople, Suggestions
 from semum.traversal.sentences import Path
 from semum.web.arguments import Limit, Topic
 from semum.web.routing import Allow, route
 
-Kind = Literal["detailed", "random", "popular", "far"]
 Ties = Annotated[Literal["id", "paths"], Meta(description="Equally near concepts go by id, or by most shortest paths")]
 Seed = Annotated[int, Meta(ge=0, description="Makes random suggestions repeatable")]
 
