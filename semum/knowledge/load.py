@@ -13,6 +13,7 @@ from semum.errors import Fault, Refused, TooLarge
 from semum.ingest.rdf_isolated import parse_after_trial
 from semum.ingest.records import Input
 from semum.ingest.shapes import faults_in
+from semum.store.copying import load_quads
 from semum.store.snapshot import Draft
 from semum.store.vocabulary import PROV, RDF, RDFS, SU
 
@@ -24,7 +25,7 @@ def load_knowledge(draft: Draft, input: Input) -> int:
     if draft.subjects(PROV.wasDerivedFrom, origin, SU.registry):
         return 0
     sizes: dict[NamedNode, int] = {}
-    draft.rdf.bulk_extend(progress.track(_filed(draft, input, sizes), f"Loading {PurePath(input.name).name}"))
+    load_quads(draft.rdf, progress.track(_filed(draft, input, sizes), f"Loading {PurePath(input.name).name}"))
     if not sizes:
         raise Refused([Fault("The file holds no triples.", input.name)])
     draft.touch(bulk=True)

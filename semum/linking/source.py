@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from sys import intern
 from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
@@ -57,10 +59,10 @@ def _build(snapshot: Snapshot) -> NameIndex:
     def pairs(rule: str) -> list[tuple[str, str]]:
         return [(row[0].value, row[1].value) for row in snapshot.select(f"link/{rule}")]
 
-    def edges() -> list[tuple[str, str]]:
+    def edges() -> Iterator[tuple[str, str]]:
         """A FILTER in the rule would decode each of these many terms twice."""
         rows = ((row[0], row[1]) for row in snapshot.select("link/relations"))
-        return [(one.value, other.value) for one, other in rows if type(one) is type(other) is NamedNode]
+        return ((intern(a.value), intern(b.value)) for a, b in rows if type(a) is type(b) is NamedNode)
 
     def texts(rule: str) -> list[tuple[str, str, str]]:
         return [(concept.value, text.value, text.language or "") for concept, text in snapshot.select(f"link/{rule}")]

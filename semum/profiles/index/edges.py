@@ -23,16 +23,17 @@ class Edges:
     def read(cls, snapshot: Snapshot, concepts: Concepts) -> "Edges":
         names = snapshot.rules.names("extend")
         cells = {name: (array("d"), array("i"), array("i")) for name in names}
-        number = cache(lambda concept: concepts.add(concept.value))
+        number = cache(concepts.add)
         for name, extension in zip(names, extensions(snapshot, names), strict=True):
             shares, starts, ends = cells[name]
             rows = snapshot.select("profile/edges", extension=extension)
-            for concept, reached, discount in progress.track(rows, f"Indexing the extension {name}"):
+            for reached, discount, joined in progress.track(rows, f"Indexing the extension {name}"):
+                sources = joined.value.split(" ")
                 if discount is None or not 0 < (share := float(discount.value)) < math.inf:
-                    raise BadOption(f"The extension {name!r} gives {concept} no ?discount above 0.")
-                shares.append(share)
-                starts.append(number(concept))
-                ends.append(number(reached))
+                    raise BadOption(f"The extension {name!r} gives <{sources[0]}> no ?discount above 0.")
+                shares.extend([share] * len(sources))
+                starts.extend(map(number, sources))
+                ends.extend([number(reached.value)] * len(sources))
         shape = len(concepts), len(concepts)
         return cls({name: csr_array((shares, (starts, ends)), shape) for name, (shares, starts, ends) in cells.items()})
 
