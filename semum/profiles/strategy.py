@@ -1,6 +1,7 @@
 """How a profile is to be built, and the arguments that this gives the rules."""
 
 import math
+import re
 import sys
 import time
 from collections.abc import Sequence
@@ -127,8 +128,11 @@ class Plan:
         ]
         used = {self.decay} if self.strategy.decay else {self.decay, *(name for _, name in [*by_source, *by_domain])}
         formulas = {name: rules.choice("decay", name) for name in sorted(used)}
+        variables = {name for formula in formulas.values() for name in re.findall(r"\?(\w+)", rules.text(formula.name))}
         if len(formulas) == 1:
-            decay = Rule("profile/decay_only", formula=formulas[self.decay])
+            decay = formulas[self.decay]
+            if variables - {"age", "span", "factor"}:  # the subquery costs a sixth of the whole rule's time
+                decay = Rule("profile/decay_only", formula=decay)
         else:
             cases = [Rule("profile/decay_case", name=name, formula=formula) for name, formula in formulas.items()]
             decay = Rule(
@@ -139,8 +143,7 @@ class Plan:
                 decayedDomain=by_domain,
             )
         # Spans take two more passes over the evidence.
-        needs_span = any("?span" in rules.text(formula.name) for formula in formulas.values())
-        return {"decay": decay, "span": Rule("profile/span") if needs_span else None}
+        return {"decay": decay, "span": Rule("profile/span") if "span" in variables else None}
 
     def _spread(self) -> dict[str, object]:
         steps = [Rule("profile/step", extensions=extensions(self.snapshot, self.extend))] if self.extend else []

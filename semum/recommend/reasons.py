@@ -33,7 +33,7 @@ def shared_interests(
         terms.append([(int(shared[each]), float(shares[each])) for each in largest if shares[each] >= LEAST_SHARE])
 
     origins = _origins(model, frequencies, number, sorted({concept for own in terms for concept, _ in own}))
-    label = labels(model.snapshot, {concepts[concept] for pair in origins.items() for concept in pair}, user)
+    label = _labels(model, {concepts[concept] for pair in origins.items() for concept in pair}, user)
 
     def reason(item: int, concept: int, share: float) -> Reason:
         topic, origin = concepts[concept], concepts[origins[concept]]
@@ -48,13 +48,23 @@ def shared_interests(
     return [[reason(item, *term) for term in own] for item, own in zip(items, terms, strict=True)]
 
 
+def _labels(model: Model, iris: set[str], user: str) -> dict[str, str]:
+    """The knowledge's labels are kept, since the same concepts explain many items. Local ones differ by person."""
+    kept: dict[str, str] = model.index.catalogue.memo.setdefault(labels, {})
+    found = labels(model.snapshot, [iri for iri in iris if iri not in kept], user)
+    kept.update({iri: label for iri, label in found.items() if not model.snapshot.names.is_local_concept(iri)})
+    return {iri: found[iri] if iri in found else kept[iri] for iri in iris}
+
+
 def _origins(model: Model, frequencies: csr_array, number: int, wanted: list[int]) -> dict[int, int]:
     """For each wanted concept, the direct interest that adds most to it, which may be itself."""
     topics, amounts = row(frequencies, number)
-    hops = model.index.edges.hops(model.plan.extend, len(model.index.concepts))[topics].tocoo()
-    asked = np.isin(hops.col, wanted)
-    starts = np.concatenate([topics, topics[hops.row[asked]]])
-    ends = np.concatenate([topics, hops.col[asked]])
-    order = np.argsort(np.concatenate([amounts, amounts[hops.row[asked]] * hops.data[asked]]), kind="stable")
+    hops = model.index.edges.hops(model.plan.extend, len(model.index.concepts))[topics]
+    is_wanted = np.zeros(hops.shape[1], bool)
+    is_wanted[wanted] = True
+    own, asked = np.flatnonzero(is_wanted[topics]), np.flatnonzero(is_wanted[hops.indices])
+    hopping = np.searchsorted(hops.indptr, asked, "right") - 1
+    starts, ends = topics[np.concatenate([own, hopping])], np.concatenate([topics[own], hops.indices[asked]])
+    order = np.argsort(np.concatenate([amounts[own], amounts[hopping] * hops.data[asked]]), kind="stable")
     strongest = dict(zip(ends[order].tolist(), starts[order].tolist(), strict=True))
     return {concept: strongest[concept] for concept in wanted}

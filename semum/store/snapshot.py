@@ -119,7 +119,7 @@ class Draft(Snapshot):
 
     def add(self, statements: Iterable[Statement | Quad]) -> None:
         """Adds quads without blank nodes. A query that feeds them may still be running."""
-        lines = (f"{subject} {predicate} {value} {graph} .\n" for subject, predicate, value, graph in statements)
+        lines = (f"{node!s} {name!s} {value!s} {graph!s} .\n" for node, name, value, graph in statements)
         first = list(islice(lines, BULK_FROM))
         if len(first) == BULK_FROM:
             self._add_in_bulk(chain(first, lines))

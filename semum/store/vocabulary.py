@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+import msgspec
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 Term = NamedNode | BlankNode | Literal | Triple
@@ -64,4 +65,5 @@ def shorten(iri: str) -> str:
 
 
 def time_literal(time: datetime) -> Literal:
-    return Literal(time.astimezone(UTC).isoformat().replace("+00:00", "Z"), datatype=XSD.dateTime)
+    """msgspec writes RFC 3339, with a Z, several times as fast as `isoformat`."""
+    return Literal(msgspec.to_builtins(time.astimezone(UTC)), datatype=XSD.dateTime)

@@ -94,7 +94,7 @@ def _reasons(panel: Panel, opinion: Opinion, items: Array, parts: Array) -> list
         unexplained = np.array([not any(own.values()) for own in found])
         for name, reading in signals:
             asked = np.flatnonzero(unexplained & speaks[name] & (shares[name] >= least_share))
-            ranks = [rank for rank in asked if not found[rank][name]]
+            ranks = [rank for rank in asked.tolist() if not found[rank][name]]
             for rank, reasons in zip(ranks, reading.explain(items[ranks]) if ranks else [], strict=True):
                 found[rank][name] = [replace(each, share=each.share * float(shares[name][rank])) for each in reasons]
     for place, own in enumerate(found):

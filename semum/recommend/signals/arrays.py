@@ -59,6 +59,9 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 def largest(values: Array, count: int) -> Array:
     """The positions of the largest positive values. Of equal ones, the first."""
-    cut = np.partition(values, -count)[-count] if len(values) > count else 0
+    # The maxima of some parts give a cut that enough values reach, far sooner than a partition of all the values.
+    parts = 4 * count
+    most = values[: len(values) // parts * parts].reshape(-1, parts).max(axis=0, initial=0)
+    cut = np.partition(most, -count)[-count]
     best = np.flatnonzero(values >= cut if cut > 0 else values > 0)
     return best[np.argsort(-values[best], kind="stable")[:count]]

@@ -120,7 +120,7 @@ class Content:
             muted = np.isin(self.vectors.terms, concept_terms(person.model, person.muted))
             lasting[muted] = latest[muted] = present[muted] = 0
         cosines = rows @ unit(lasting)
-        person.kinship += self.tastes.T @ cosines
+        person.kinship += self._tastes_by_peer @ cosines
         mean, spread, most = self.usual.T
         lifts = (cosines - mean) / (spread + LEAST_SPREAD) * self.is_crowd
 
@@ -153,6 +153,11 @@ class Content:
             ]
 
         return Reading([cosines, lifts], measure, explain)
+
+    @cached_property
+    def _tastes_by_peer(self) -> csr_array:
+        """A product over a few long rows is several times as quick as one over many short ones."""
+        return csr_array(self.tastes.T)
 
     def _declared(self, person: Person) -> Array:
         """The person's heaviest direct interests, as a vector of terms."""

@@ -13,15 +13,19 @@ from semum.recommend.signals.arrays import Array, carried, scaled_rows, unit_row
 from semum.recommend.signals.base import Changes, Reading
 from semum.recommend.signals.history import History, Pairs, Person
 from semum.recommend.signals.terms import bags, hashed
+from semum.store.vocabulary import SIOC
 
 MOST_FOLLOWED = 200
 KINSHIP = 2
 
 
 def followed(model: Model, users: Sequence[str]) -> dict[str, list[str]]:
-    people = {model.snapshot.names.person(user): user for user in users}
-    follows = defaultdict(list)
-    for person, other in model.snapshot.select("signals/follows", **model.plan.arguments, user=people):
+    snapshot, follows = model.snapshot, defaultdict(list)
+    people = {snapshot.names.person(user): user for user in users}
+    following = [person for person in people if any(snapshot.rdf.quads_for_pattern(person, SIOC.follows, None))]
+    for person, other in (
+        snapshot.select("signals/follows", **model.plan.arguments, user=following) if following else ()
+    ):
         follows[people[person]].append(other.value)
     return follows
 

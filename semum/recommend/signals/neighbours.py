@@ -6,10 +6,11 @@ are EASE (Steck, 2019) in its dual form over that kinship, so their cost depends
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from semum.recommend.results import Reason
 from semum.recommend.signals.arrays import Array, carried, inverse, scaled_rows, unit, unit_rows
@@ -68,13 +69,14 @@ class Neighbours:
         if person.peer is not None:
             alike[person.peer] = 0
         alike *= inverse(alike.max(initial=0))
+        taken, present, fame = self._by_peer
         measures = [
-            self.taken @ ridge,
-            self.present @ ridge,
-            self.taken @ latest_ridge,
-            self.taken @ alike**2,
-            self.present @ alike**2,
-            self.taken @ (alike * inverse(np.sqrt(self.sizes))) / (self.takers + 2) ** 0.6,
+            taken @ ridge,
+            present @ ridge,
+            taken @ latest_ridge,
+            taken @ alike**2,
+            present @ alike**2,
+            taken @ (alike * inverse(np.sqrt(self.sizes))) / fame,
         ]
 
         def explain(items: Array) -> list[list[Reason]]:
@@ -85,6 +87,11 @@ class Neighbours:
             return [[Reason(self.name, each, 1)] for each in texts]
 
         return Reading([*measures[:3], measures[-1]], lambda items: [each[items] for each in measures], explain)
+
+    @cached_property
+    def _by_peer(self) -> tuple[csc_array, csc_array, Array]:
+        """Most items have few takers, so products are quicker by column."""
+        return self.taken.tocsc(), self.present.tocsc(), (self.takers + 2) ** 0.6
 
 
 def _rarity(takers: Array) -> Array:
