@@ -49,6 +49,29 @@ def test_validation_equals_the_local_one(semum, demo_copy, cluster):
     assert demo_copy.check(cluster.scheduler_address) > 0
 
 
+def test_linking_and_validation_send_no_store(demo, cluster, monkeypatch):
+    monkeypatch.delattr("semum.shards.cluster.files_of")
+    address, rows = cluster.scheduler_address, [Activity("ann", text="hi", context={"weather": "rainy"})]
+    assert demo.link(["sushi", ""], keywords=True, scheduler=address) == demo.link(["sushi", ""], keywords=True)
+    assert demo.validate(rows, scheduler=address) == demo.validate(rows)
+
+
+@pytest.mark.parametrize("one_disk", [True, False])
+def test_workers_of_one_host_share_a_copy_where_they_can(demo, cluster, monkeypatch, one_disk):
+    def inodes(name, dask_worker):
+        return {path.stat().st_ino for path in Path(dask_worker.local_directory, name).rglob("*.sst")}
+
+    monkeypatch.setattr("semum.shards.cluster.CHUNK_BYTES", 2**18)
+    if not one_disk:
+        monkeypatch.setattr("semum.shards.worker.link_copy", lambda *_: os.link("/nowhere", "/here"))
+    with demo.store.read() as snapshot, running(demo.store, snapshot, cluster.scheduler_address) as runner:
+        assert set(runner.map(lambda copy, _: len(copy.rdf), range(6))) == {len(snapshot.rdf)}
+        with Client(cluster, set_as_default=False) as client:
+            one, other = client.run(inodes, runner.name).values()
+    assert len(one) == len(other) > 0
+    assert (one == other) is one_disk
+
+
 def test_a_worker_may_die_midway_and_no_copy_stays_on_the_living(demo, cluster, tmp_path):
     def job(snapshot, number):
         if number == 3 and not (tmp_path / "killed").exists():

@@ -1,7 +1,6 @@
 """Trying the linker out."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,8 +8,6 @@ from semum.app.base import Base
 from semum.errors import BadOption
 from semum.linking.report import Linked, report
 from semum.shards import running
-
-TEXTS_AT_ONCE = 200_000
 
 
 class Linking(Base):
@@ -36,7 +33,5 @@ class Linking(Base):
             "".join(texts).encode()
         except UnicodeEncodeError:
             raise BadOption("The text holds bytes that are not UTF-8.") from None
-        job = partial(report, keywords=keywords, alternatives=alternatives, settings=settings)
         with self.store.read_or_blank() as snapshot, running(self.store, snapshot, scheduler) as runner:
-            shards = runner.split(texts, TEXTS_AT_ONCE)
-            return [linked for some in runner.map(job, shards) for linked in some]
+            return report(runner, texts, keywords, alternatives, settings)

@@ -42,7 +42,8 @@ def _faults_in(snapshot: Snapshot, graph: NamedNode, shared: Iterable[Triple] = 
     stored = chain(shared, (quad.triple for quad in snapshot.rdf.quads_for_pattern(None, None, None, graph)))
     triples = (Triple(each.subject, RDF.type, SU.Item) if each.object == SU.RemovedItem else each for each in stored)
     faults = Faults()
-    for chunk in chunks(graph.value, read_triples(triples, graph.value, ReadOptions(), Notes(), snapshot.names)):
-        _, found = check(snapshot, chunk)
+    records = read_triples(triples, graph.value, ReadOptions(), Notes(), snapshot.names)
+    for chunk in chunks(snapshot, graph.value, records):
+        _, found = check(snapshot.names, chunk)
         faults.add(found.first, found.count)
     return faults

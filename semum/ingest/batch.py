@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC
+from functools import partial
 from pathlib import PurePath
 
 from semum import progress
@@ -105,7 +106,8 @@ def identity(activity: Activity) -> str:
 def prepare(runner: Runner, inputs: Iterable[Input | Iterable[Record]], options: ReadOptions) -> Batch:
     """Raises `Refused` unless all of it is valid."""
     batch, faults = Batch(), Faults()
-    for records, found in runner.map(check, _chunks(runner.snapshot, inputs, options, batch.notes)):
+    job = partial(check, runner.snapshot.names)
+    for records, found in runner.map_without_store(job, _chunks(runner.snapshot, inputs, options, batch.notes)):
         faults.add(found.first, found.count)
         for record in () if faults.count else records:
             batch.add(record)
@@ -120,7 +122,7 @@ def _chunks(
     count, limit = 0, snapshot.settings.limits.import_records
     for name, records in _read(snapshot, inputs, options, notes):
         before = count
-        for _, some in chunks(name, progress.track(records, f"Reading {PurePath(name).name}")):
+        for _, some in chunks(snapshot, name, progress.track(records, f"Reading {PurePath(name).name}")):
             if (count := count + len(some)) > limit:
                 raise TooLarge(f"The import has more than {limit:,} records (limits.import_records). Split it.")
             yield name, some

@@ -40,26 +40,32 @@ class Faults:
             raise Refused(self.first, self.count)
 
 
-def chunks(file: str, records: Iterable[Record | Fault]) -> Iterator[Chunk]:
-    remaining = iter(records)
+def chunks(snapshot: Snapshot, file: str, records: Iterable[Record | Fault]) -> Iterator[Chunk]:
+    """Contexts are resolved here, so that `check` needs no store."""
+
+    def resolved() -> Iterator[Record | Fault]:
+        for record in records:
+            if isinstance(record, Activity) and record.context:
+                context, found = Hierarchies.of(snapshot).settled(record.context)
+                yield from (replace(fault, file=file, line=record.line) for fault in found)
+                record = record._replace(context=context)
+            yield record
+
+    remaining = resolved()
     while some := list(islice(remaining, CHUNK)):
         yield file, some
 
 
-def check(snapshot: Snapshot, chunk: Chunk) -> tuple[list[Record], Faults]:
-    """The records, with their contexts resolved, and all that is wrong with them."""
+def check(names: Names, chunk: Chunk) -> tuple[list[Record], Faults]:
+    """The records, and all that is wrong with them."""
     (file, records), checked, faults = chunk, list[Record](), Faults()
     for record in records:
         if isinstance(record, Fault):
             faults.add([record])
             continue
-        found: list[Fault] = []
-        if isinstance(record, Activity) and record.context:
-            context, found = Hierarchies.of(snapshot).settled(record.context)
-            record = record._replace(context=context)
-        more, count = _faults(snapshot.names, record, in_detail=faults.has_room)
-        if found or count:
-            faults.add([replace(fault, file=file, line=record.line) for fault in found + more], len(found) + count)
+        found, count = _faults(names, record, in_detail=faults.has_room)
+        if count:
+            faults.add([replace(fault, file=file, line=record.line) for fault in found], count)
         checked.append(record)
     return checked, faults
 

@@ -49,6 +49,13 @@ class Linker:
     def of(cls, snapshot: Snapshot, settings: Linking | None = None, alternatives: int = 0) -> Self:
         return cls(name_index(snapshot), snapshot.names, settings or snapshot.settings.linking, alternatives)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """To another machine it goes with its index, and without its caches."""
+        return Linker, (self._index, self._names, self._settings, self._alternatives)
+
+    def keywords(self, keywords: Sequence[str]) -> list[list[Link]]:
+        return [self.keyword(keyword) if keyword.strip() else [] for keyword in keywords]
+
     def keyword(self, keyword: str) -> list[Link]:
         """Never empty: a keyword that matches nothing is a local concept."""
         key, links = fold(keyword), []
@@ -76,6 +83,9 @@ class Linker:
                 if fold(each.surface) not in self._stop_words and not self._names.is_ours(each.iri)
             ]
         )
+
+    def texts_by_spotlight(self, texts: Sequence[str]) -> list[list[Link]]:
+        return [self.with_answers(text, self.spotlight(text)) for text in texts]
 
     def with_answers(self, text: str, answers: list[Link]) -> list[Link]:
         """Spotlight's answers with the hashtags, which it ignores. Where it found nothing, the offline links."""

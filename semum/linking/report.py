@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from semum.knowledge.labels import labels
 from semum.linking.linker import LOCAL, Link, Linker
 from semum.settings import Linking
-from semum.store.snapshot import Snapshot
+from semum.shards import Runner
+
+TEXTS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -36,18 +38,13 @@ class Linked:
     links: list[Found]
 
 
-def report(
-    snapshot: Snapshot, texts: Sequence[str], keywords: bool, alternatives: int, settings: Linking
-) -> list[Linked]:
+def report(runner: Runner, texts: Sequence[str], keywords: bool, alternatives: int, settings: Linking) -> list[Linked]:
+    snapshot = runner.snapshot
     if not (snapshot.knowledge_graphs() or settings.spotlight):
         logging.getLogger(__name__).warning("The store has no knowledge to link to. Try `semum kb load FILE`.")
     linker = Linker.of(snapshot, settings, alternatives)
-    if keywords:
-        results = [linker.keyword(text) if text.strip() else [] for text in texts]
-    elif settings.spotlight:
-        results = [linker.with_answers(text, linker.spotlight(text)) for text in texts]
-    else:
-        results = linker.texts(texts)
+    job = linker.keywords if keywords else linker.texts_by_spotlight if settings.spotlight else linker.texts
+    results = [links for some in runner.map_without_store(job, runner.split(texts, TEXTS_AT_ONCE)) for links in some]
     known = [link for links in results for link in links if link.method != LOCAL]
     label = labels(snapshot, {link.topic for link in known} | {iri for link in known for iri, _ in link.alternatives})
 

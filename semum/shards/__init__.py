@@ -1,4 +1,4 @@
-"""Batch work over shards, on this machine or on a Dask cluster. A job is a function of a snapshot and a shard."""
+"""Batch work over shards, on this machine or on a Dask cluster."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

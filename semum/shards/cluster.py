@@ -1,28 +1,27 @@
-"""Runs jobs on Dask workers. Each gets its own copy of the snapshot, so none needs a disk in common with us."""
+"""Runs jobs on Dask workers, which need no disk in common with us."""
 
-import io
+import os
 import secrets
-import shutil
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 import distributed
 
+from semum import progress
 from semum.errors import SemumError
-from semum.settings import Settings
+from semum.shards import worker
 from semum.shards.runner import Result, Runner, Shard
-from semum.store import backup
+from semum.store.backup import files_of
 from semum.store.snapshot import Snapshot
 from semum.store.store import Store
 
-CHUNK_BYTES = 2**25
+CHUNK_BYTES = 2**24
 CONNECT_SECONDS = 10
 SHARDS_PER_THREAD = 3  # so that a lost or slow worker holds up little
-
-_copies: dict[tuple[str, str], Store] = {}  # on a worker, by its address and the name of the run
 
 
 @contextmanager
@@ -37,7 +36,7 @@ def connected(store: Store, snapshot: Snapshot, scheduler: str) -> Iterator["Clu
             yield cluster
         finally:
             with suppress(OSError):
-                client.run(_remove, cluster.name, on_error="ignore")
+                client.run(worker.forget, cluster.name, on_error="ignore")
 
 
 class Cluster(Runner):
@@ -50,34 +49,53 @@ class Cluster(Runner):
         super().__init__(snapshot, SHARDS_PER_THREAD * sum(threads.values()))
         self.name = f"semum-{secrets.token_hex(8)}"
         self._client, self._store, self._workers = client, store, list(threads)
-        self._shipped = False
+        self._has_copies = False
+        self._failure: object = None
 
     def map(self, job: Callable[[Snapshot, Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
-        if not self._shipped:
-            self._ship()
+        if not self._has_copies:  # late, so that the copies have what was derived meanwhile, such as a trained model
+            self._workers = list(self._on(self._copy_store(), worker.open_copy, self._store.settings))
+            self._has_copies = True
+        return self.map_without_store(partial(worker.on_copy, self.name, job), shards)
+
+    def map_without_store(self, job: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+        key = secrets.token_hex(8)
+        self._workers = list(self._on(self._workers, worker.keep_job, key, job))
+        if not self._workers:
+            raise SemumError(f"No worker could take the job: {self._failure!r}")
         pending: deque[Any] = deque()
         for shard in shards:
-            task = _Task(self.name, job, shard)
+            task = worker.Task(self.name, key, shard)
             pending.append(self._client.submit(task, workers=self._workers, pure=False))
             if len(pending) > self._least_shards:
                 yield self._result(pending.popleft())
         while pending:
             yield self._result(pending.popleft())
 
-    def on_workers(self, function: Callable[..., None], *arguments: object) -> None:
-        """Runs a function on each worker, and from then on does without those where it fails."""
-        outcomes = self._client.run(function, self.name, *arguments, workers=self._workers, on_error="return")
-        self._workers = [address for address, failure in outcomes.items() if failure is None]
-        if not self._workers:
-            raise SemumError(f"No worker could take a copy of the store: {next(iter(outcomes.values()))!r}")
+    def _copy_store(self) -> list[str]:
+        """Returns the workers that have a copy. Those of one host share its files where they can, by hard links."""
+        holders, waiting = list[str](), set(self._workers)
+        while receivers := list({urlsplit(address).hostname: address for address in waiting}.values()):
+            waiting -= set(receivers)
+            for name, offset, data in progress.track(self._chunks(), "Copying the store"):
+                receivers = list(self._on(receivers, worker.write, name, offset, data))
+            folders = self._on(receivers, worker.folder)
+            holders += [*folders, *self._on(waiting, worker.link_copy, list(folders.values()))]
+            waiting -= set(holders)
+        return holders
 
-    def _ship(self) -> None:
-        """Late, so that the copies have what was derived meanwhile, such as a trained model."""
-        if exists := self.snapshot.folder != self._store.path:
-            with io.BufferedWriter(_Upload(self), CHUNK_BYTES) as upload:
-                backup.pack(self._store.path, self.snapshot, upload)
-        self.on_workers(_open, self._store.settings, exists)
-        self._shipped = True
+    def _chunks(self) -> Iterator[tuple[str, int, bytes]]:
+        for name, path in files_of(self._store.path, self.snapshot).items():
+            with path.open("rb") as file:
+                for offset in range(0, file.seek(0, os.SEEK_END) or 1, CHUNK_BYTES):
+                    yield name, offset, os.pread(file.fileno(), CHUNK_BYTES, offset)
+
+    def _on(self, workers: Collection[str], function: Callable[..., object], *arguments: object) -> dict[str, Any]:
+        """Runs a function on some workers, and returns the results of those where it did not fail."""
+        outcomes = self._client.run(function, self.name, *arguments, workers=list(workers), on_error="return")
+        results = {address: each for address, each in outcomes.items() if not isinstance(each, Exception)}
+        self._failure = next((outcomes[address] for address in outcomes.keys() - results.keys()), self._failure)
+        return results
 
     def _result(self, future: Any) -> Any:
         while True:
@@ -85,56 +103,6 @@ class Cluster(Runner):
                 return future.result(timeout=2)
             except TimeoutError:
                 if not self._client.nthreads().keys() & self._workers:
-                    raise SemumError("All the workers that had a copy of the store are gone. Run it again.") from None
+                    raise SemumError("All the workers that had the job are gone. Run it again.") from None
             except (distributed.KilledWorker, distributed.CancelledError) as error:
                 raise SemumError(f"The cluster gave up on a shard: {error}") from None
-
-
-class _Upload(io.RawIOBase):
-    def __init__(self, cluster: Cluster) -> None:
-        self._cluster = cluster
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self._cluster.on_workers(_append, bytes(data))
-        return len(data)
-
-
-class _Task:
-    """Carries the shard inside, where Dask does not search it for the keys of other tasks."""
-
-    def __init__(self, name: str, job: Callable[[Snapshot, Any], Any], shard: object) -> None:
-        self._name, self._job, self._shard = name, job, shard
-
-    def __call__(self) -> Any:
-        with _copies[distributed.get_worker().address, self._name].read_or_blank() as snapshot:
-            return self._job(snapshot, self._shard)
-
-
-# Dask passes `dask_worker` to the functions below.
-
-
-def _folder(name: str, worker: Any) -> Path:
-    folder = Path(worker.local_directory, name)
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder
-
-
-def _append(name: str, data: bytes, dask_worker: Any) -> None:
-    with (_folder(name, dask_worker) / "backup.zip").open("ab") as file:
-        file.write(data)
-
-
-def _open(name: str, settings: Settings, exists: bool, dask_worker: Any) -> None:
-    folder = _folder(name, dask_worker)
-    store = _copies[dask_worker.address, name] = Store(folder / "store", settings)
-    if exists:
-        backup.restore(folder / "backup.zip", store.layout)
-        (folder / "backup.zip").unlink()
-
-
-def _remove(name: str, dask_worker: Any) -> None:
-    _copies.pop((dask_worker.address, name), None)
-    shutil.rmtree(_folder(name, dask_worker))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from semum.store.snapshot import Snapshot
@@ -23,4 +24,8 @@ class Runner:
 
     def map(self, job: Callable[[Snapshot, Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
         """The job's result for each shard, in order. For a cluster, job, shards and results must be picklable."""
-        return (job(self.snapshot, shard) for shard in shards)
+        return self.map_without_store(partial(job, self.snapshot), shards)
+
+    def map_without_store(self, job: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+        """For a job that carries all that it needs. A cluster then gets no copy of the store."""
+        return map(job, shards)

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import BinaryIO
 
 import pyoxigraph
 
@@ -20,19 +20,18 @@ _MANIFEST = "semum-backup.json"
 _OWN_FILES = ("semum.toml", "queries")
 
 
-def pack(root: Path, snapshot: Snapshot, file: IO[bytes]) -> None:
-    """A snapshot never changes, so this needs no pause in writing."""
+def files_of(root: Path, snapshot: Snapshot) -> dict[str, Path]:
+    """By their names in a copy. A snapshot never changes, so copying them needs no pause in writing."""
     paths = {f"snapshot/{path.relative_to(snapshot.folder)}": path for path in _files(snapshot.folder)}
-    paths |= {str(path.relative_to(root)): path for name in _OWN_FILES for path in _files(root / name)}
-    with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
+    return paths | {str(path.relative_to(root)): path for name in _OWN_FILES for path in _files(root / name)}
+
+
+def back_up(root: Path, snapshot: Snapshot, target: Path) -> None:
+    paths = files_of(root, snapshot)
+    with whole_file(target, root) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.writestr(_MANIFEST, json.dumps({"format": FORMAT}))
         for name, path in progress.track(paths.items(), "Copying the store", len(paths)):
             archive.write(path, name)
-
-
-def back_up(root: Path, snapshot: Snapshot, path: Path) -> None:
-    with whole_file(path, root) as file:
-        pack(root, snapshot, file)
 
 
 @contextmanager

@@ -50,6 +50,9 @@ class Names:
         self._minted = tuple(self.base + folder for folder in MINTED_FOLDERS)
         self._named = lru_cache(maxsize=2**16)(self._name)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Names, (self.base,)  # without the cache
+
     def is_ours(self, iri: str) -> bool:
         return iri.startswith(self._minted) or iri.startswith(SU.iri) or iri == self.base
 
