@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.exports import posts
 from benchmarks.measuring import heading, row, run, semum
 
 
@@ -41,9 +42,12 @@ def main(data, scratch):
     heading(data.name)
     everyone = "recommend", "--all", "--format", "csv"
     row("`recommend --all`, training included", semum(store, *everyone), "implicit's ALS", peer)
+    (scratch / "posts.txt").write_text("".join(f"{text}\n" for *_, text in posts(200_000)), encoding="utf-8")
     jobs = {
         "`recommend --all`, trained": everyone,
         "`evaluate --grid`": ("evaluate", "--grid", "--horizon", 200, "--min-topics", 1),
+        "`validate`": ("validate", activities),
+        "`link --file`, 200,000 posts": ("link", "--file", scratch / "posts.txt", "--format", "csv"),
     }
     alone = {work: row(work, semum(store, *words)) for work, words in jobs.items()}
 

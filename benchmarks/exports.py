@@ -1,22 +1,20 @@
 """Times the import of a generated X archive against the same posts as a table, and of an archive full of video.
 
-Usage: python benchmarks/exports.py [--posts N] [--video-gb N] [--knowledge FILE]
+Usage: python -m benchmarks.exports [--posts N] [--video-gb N] [--knowledge FILE]
 """
 
 import argparse
 import csv
 import json
-import os
 import random
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+
+from benchmarks.measuring import heading, row, semum
 
 SUBJECTS = ["Alfred Hitchcock", "Björk", "Istanbul", "rock climbing", "jazz", "sushi", "Linux", "Jane Austen"]
 WORDS = "the a of and again today never really think about more new old good evening after with why how long".split()  # noqa: SIM905
@@ -66,17 +64,6 @@ def write_table(path: Path, count: int) -> None:
         writer.writerows((moment, text) for _, moment, _, text in posts(count))
 
 
-def semum(store: Path, *words: object) -> tuple[float, float, float]:
-    """Seconds, CPU seconds and peak megabytes of one command."""
-    start = time.perf_counter()
-    command = [str(Path(sys.executable).with_name("semum")), "--store", str(store), *map(str, words)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {' '.join(command)}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--posts", type=int, default=100_000)
@@ -93,20 +80,19 @@ def main() -> None:
         for store in "archive", "video":
             shutil.copytree(folder / "table", folder / store)
         runs = [
-            (f"{options.posts:,} posts as a table", "table", "posts.csv"),
             ("the same as an X archive", "archive", "posts.zip"),
             ("that archive again", "archive", "posts.zip"),
             ("a newer one, a quarter longer", "archive", "newer.zip"),
             (f"1,000 posts and {options.video_gb} GB of video", "video", "video.zip"),
         ]
-        print("| import | seconds | CPU seconds | peak MB | time against the table |\n|---|---|---|---|---|")
-        table_seconds = 0.0
-        for title, store, file in runs:
-            seconds, cpu, megabytes = semum(folder / store, "import", folder / file, "--user", "ada")
-            table_seconds = table_seconds or seconds
-            print(
-                f"| {title} | {seconds:.1f} | {cpu:.1f} | {megabytes:.0f} | {seconds / table_seconds:.2f} |", flush=True
-            )
+
+        def imported(store, file):
+            return semum(folder / store, "import", folder / file, "--user", "ada")
+
+        heading("Exports")
+        table = row(f"{options.posts:,} posts as a table", imported("table", "posts.csv"))
+        for work, store, file in runs:
+            row(work, imported(store, file), "the table", table.seconds)
 
 
 if __name__ == "__main__":

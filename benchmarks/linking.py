@@ -1,6 +1,6 @@
 """The linker's accuracy, its speed beside its bare matcher, and how quickly a large index is built and opened.
 
-Usage: python benchmarks/linking.py DATA [--labels N]
+Usage: python -m benchmarks.linking DATA [--labels N]
 
 DATA holds general/kb.nt.gz, and linking/*.jsonl with the fields `text`, `gold` and `spotlight` (lists of IRIs).
 Posts are the titles in news/items.csv.gz and travel/items.csv.gz.

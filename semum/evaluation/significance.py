@@ -4,30 +4,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from semum.profiles.sparse import Floats
 
 RESAMPLES = 2000
 SIGNIFICANCE_LEVEL = 0.05
 _DRAWS_AT_ONCE = 1_000_000  # bounds the memory that resampling takes
 
-Floats = NDArray[np.float64]
-
 
 class Interval(NamedTuple):
-    """A mean, and the range that holds the true mean with the asked confidence."""
+    """A mean, and the range that holds the true mean at the significance level."""
 
     mean: float
     low: float
     high: float
 
 
-def confidence_interval(
-    scores: ArrayLike, *, confidence: float = 1 - SIGNIFICANCE_LEVEL, resamples: int = RESAMPLES, seed: int = 0
-) -> Interval:
+def confidence_interval(scores: ArrayLike, *, seed: int = 0) -> Interval:
     """The percentile bootstrap interval of the mean of one score per case (a person, or a query)."""
     values = _sample(scores)
-    means = np.concatenate([batch.mean(axis=1) for batch in _resampled(values, resamples, seed)])
-    low, high = np.quantile(means, [(1 - confidence) / 2, (1 + confidence) / 2])
+    means = np.concatenate([batch.mean(axis=1) for batch in _resampled(values, RESAMPLES, seed)])
+    low, high = np.quantile(means, [SIGNIFICANCE_LEVEL / 2, 1 - SIGNIFICANCE_LEVEL / 2])
     return Interval(float(values.mean()), float(low), float(high))
 
 

@@ -49,7 +49,7 @@ def _blocks(input: Input) -> Iterator[yandex.Block]:
     try:
         yield from yandex.blocks(input, ReadOptions())
     except Unreadable as error:
-        raise SemumError(str(Fault(str(error), input.name, error.line, value=error.value))) from None
+        raise SemumError(str(error.fault(input.name))) from None
 
 
 def _parsed(block: yandex.Block, input: Input) -> Session:

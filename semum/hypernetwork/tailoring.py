@@ -25,9 +25,9 @@ class Hypernetwork(Generic[Name]):
         self.lower = Hypergraph(lower)
         self.lower_q, labels = self.lower.choose(threshold)
         self._lower_labels: list[int] = labels.tolist()
-        self.lower_cluster = dict(zip(lower, self._lower_labels, strict=True))
+        lower_cluster = dict(zip(lower, self._lower_labels, strict=True))
 
-        covered = {number: {self.lower_cluster[name] for name in group} for number, group in enumerate(groups)}
+        covered = {number: {lower_cluster[name] for name in group} for number, group in enumerate(groups)}
         self.upper = Hypergraph(covered)
         self.upper_q, labels = self.upper.choose(threshold)
         self.upper_cluster: list[int] = labels.tolist()

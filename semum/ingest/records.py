@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
-from semum.errors import Fault
+from semum.errors import BadOption, Fault
 from semum.ingest.sessions import Session
 
 DEFAULT_SOURCE = "import"
@@ -117,6 +117,12 @@ class ReadOptions:
     decimal: Literal["point", "comma"] | None = None
     encoding: str = "utf-8-sig"
     account: str | None = None  # whose posts to take from a Stack Exchange dump
+
+    def __post_init__(self) -> None:
+        try:
+            b"\xff".decode(self.encoding, errors="replace")
+        except (LookupError, ValueError):
+            raise BadOption(f"{self.encoding!r} is not a text encoding. Try utf-8, cp1252 or utf-16.") from None
 
 
 @dataclass

@@ -34,11 +34,11 @@ def load_knowledge(draft: Draft, input: Input) -> int:
             [(graph, RDF.type, SU.KnowledgeGraph, SU.registry), (graph, PROV.wasDerivedFrom, origin, SU.registry)]
         )
     draft.add([(origin, RDFS.label, Literal(PurePath(input.name).name), SU.registry)])
-    check_knowledge(draft, input.name)
+    _check(draft, input.name)
     return sum(sizes.values())
 
 
-def check_knowledge(draft: Draft, name: str) -> None:
+def _check(draft: Draft, name: str) -> None:
     """Refuses knowledge that the shapes do not allow. `name` is where the latest came from."""
     summary = [Triple(SU.knowledge, role, term) for role, term in draft.select("knowledge/terms_used")]
     if faults := faults_in([Triple(SU.knowledge, RDF.type, SU.KnowledgeGraph), *summary]):

@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, HTTPResponse
@@ -10,12 +9,13 @@ from importlib.metadata import version
 from urllib.error import HTTPError, URLError
 
 import msgspec
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import Triple
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
 
 from semum import progress
 from semum.errors import RemoteError
+from semum.pull.rows import Row, rows_of, valid_triples
 from semum.settings import Pull
 from semum.store.rules import Rule, Rules
 
@@ -42,37 +42,6 @@ class _Unavailable(RemoteError):
         self.wait = wait
 
 
-class _Value(msgspec.Struct):
-    type: str
-    value: str
-    language: str | None = msgspec.field(default=None, name="xml:lang")
-    datatype: str | None = None
-
-    def term(self) -> NamedNode | Literal:
-        if self.type == "uri":
-            return NamedNode(self.value)
-        if self.type not in ("literal", "typed-literal"):
-            raise ValueError("a blank node means nothing outside its answer")
-        if self.datatype and not self.language:
-            return Literal(self.value, datatype=NamedNode(self.datatype))
-        return Literal(self.value, language=self.language or None)
-
-
-class _Row(msgspec.Struct):
-    subject: _Value
-    property: _Value
-    object: _Value
-    key: _Value
-
-
-class _Results(msgspec.Struct):
-    bindings: list[_Row]
-
-
-class _Answer(msgspec.Struct):
-    results: _Results
-
-
 class Endpoint:
     """Sends one request at a time."""
 
@@ -90,7 +59,7 @@ class Endpoint:
 
     def triples(self, question: Rule, at_most: int | None = None) -> list[Triple]:
         """Every row of a rule that selects ?subject, ?property and ?object. `at_most` is how many there can be."""
-        rows: list[_Row] = []
+        rows: list[Row] = []
         while len(rows) != at_most:
             after = rows[-1].key.value if rows else ""
             page = self._page(question, after)
@@ -103,9 +72,9 @@ class Endpoint:
             if not page or len(page) < min(self._longest_page, self._page_rows):
                 break
             self._longest_page = max(self._longest_page, len(page))
-        return list(_valid_triples(rows))
+        return list(valid_triples(rows))
 
-    def _page(self, question: Rule, after: str) -> list[_Row]:
+    def _page(self, question: Rule, after: str) -> list[Row]:
         while True:
             query = self._rules.compose(Rule("pull/page", question=question, after=after, page_rows=self._page_rows))
             try:
@@ -115,7 +84,7 @@ class Endpoint:
                     raise
                 self._page_rows = capped.cap - 1
 
-    def _ask_patiently(self, query: str) -> list[_Row]:
+    def _ask_patiently(self, query: str) -> list[Row]:
         attempt = 0
         while True:
             time.sleep(max(0.0, self._next_request - time.monotonic()))
@@ -133,7 +102,7 @@ class Endpoint:
             finally:
                 self._next_request = time.monotonic() + self._settings.pause_seconds
 
-    def _ask(self, query: str) -> list[_Row]:
+    def _ask(self, query: str) -> list[Row]:
         self._client.setQuery(query)
         deadline = time.monotonic() + self._settings.timeout_seconds
         try:
@@ -158,7 +127,7 @@ class Endpoint:
         except (OSError, HTTPException):
             raise Incomplete("the connection broke off") from None
         try:
-            return msgspec.json.decode(body, type=_Answer).results.bindings
+            return rows_of(body)
         except msgspec.ValidationError as error:
             raise RemoteError(f"{self.url} did not answer the query that was asked: {error}.") from None
         except (msgspec.DecodeError, UnicodeDecodeError):
@@ -217,10 +186,3 @@ def _gist(error: SPARQLWrapperException) -> str:
     """The start of the endpoint's own words. The rest tends to repeat the query."""
     summary, _, body = str(error).partition("Response:\n")
     return (body.removeprefix("b")[1:-1].partition("\\n")[0] or summary.strip())[:200]
-
-
-def _valid_triples(rows: list[_Row]) -> Iterator[Triple]:
-    """Public data holds a few broken IRIs and language tags, which must not cost the whole answer."""
-    for row in rows:
-        with suppress(ValueError):
-            yield Triple(NamedNode(row.subject.value), NamedNode(row.property.value), row.object.term())

@@ -41,8 +41,8 @@ class Remote:
             raise BadOption(f"An endpoint is like {', '.join(_NAMESPACES)}, not {like!r}.")
         return cls(url.partition("#")[0], dialect)
 
-    def rule(self, name: str, **arguments: object) -> Rule:
-        return Rule(f"pull/{self.dialect}/{name}", **arguments)
+    def rule(self, name: str) -> Rule:
+        return Rule(f"pull/{self.dialect}/{name}")
 
     def may_know(self, term: object) -> bool:
         """Other IRIs are never sent."""

@@ -160,8 +160,9 @@ def test_doubtful_ids_are_kept_with_a_warning(ids, doubt):
 def test_another_encoding_is_named_not_guessed():
     assert unnumbered(read(CLEAN.encode("utf-16"), encoding="utf-16")) == EXPECTED
     assert unnumbered(read(json.dumps(OBJECTS).encode("utf-16"), "t.json", encoding="utf-16")) == EXPECTED
-    with pytest.raises(BadOption, match="klingon"):
-        read(CLEAN, encoding="klingon")
+    for name in "klingon", "base64", "idna", "utf\0":
+        with pytest.raises(BadOption, match="not a text encoding"):
+            read(CLEAN, encoding=name)
 
 
 FAULTS = [
@@ -183,7 +184,7 @@ FAULTS = [
     ("t.json", " \n", None, None, "empty"),
     ("t.csv", ("user,text\n" + "ada,tea\n" * 5000 + "bo,café").encode("cp1252"), 5002, None, "--encoding"),
     ("t.csv", "user,text".encode("utf-16-le"), None, None, "--encoding utf-16"),
-    ("t.xlsx", b"PK\x03\x04\x14\0", None, None, "Save the table as CSV"),
+    ("t.xls", b"\xd0\xcf\x11\xe0\xa1", None, None, "Save the table as CSV"),
     ("t.csv", "user,text\nada," + "x" * (MAX_CELL + 1), 2, None, "limit"),
     ("t.csv", "user,text\n" + "," * (MAX_LINE + 1), 2, None, "limit"),
     ("t.csv", "user" + ",x" * 1000, 1, None, "limit"),

@@ -106,7 +106,7 @@ class Export:
                 table = delimited_table(file, self.options.encoding, lambda name: columns.get(name.strip().lower()))
                 yield from self._rows(file.name, table)
             except Unreadable as error:
-                raise Refused([Fault(str(error), file.name, error.line)]) from None
+                raise Refused([error.fault(file.name)]) from None
 
     def _rows(self, file: str, table: Table) -> Iterator[Row]:
         def cells() -> Iterator[str]:

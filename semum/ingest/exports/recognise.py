@@ -23,7 +23,6 @@ from semum.ingest.exports.export import UNKNOWN_LAYOUT
 from semum.ingest.exports.service import Service
 from semum.ingest.exports.signature import Signature
 from semum.ingest.records import Input, Notes
-from semum.ingest.tables.source import unknown_encoding
 
 MODULES = (x, facebook, linkedin, stackexchange, mastodon, youtube, spotify, goodreads, letterboxd, bookmarks, feeds)
 SERVICES: tuple[Service, ...] = tuple(module.SERVICE for module in MODULES)
@@ -102,7 +101,4 @@ def _may_be_loose(path: str) -> bool:
 
 
 def _start(file: Input, encoding: str) -> str:
-    try:
-        return start_of(file).decode(encoding, errors="replace").lstrip("\ufeff \t\r\n")
-    except (LookupError, UnicodeError):
-        raise unknown_encoding(encoding) from None
+    return start_of(file).decode(encoding, errors="replace").lstrip("\ufeff \t\r\n")

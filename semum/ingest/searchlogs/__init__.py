@@ -26,14 +26,10 @@ def read_search_log(input: Input, options: ReadOptions, notes: Notes) -> Iterato
         for found in read(input, options, notes):
             yield replace(found, file=input.name) if isinstance(found, Fault) else found
     except Unreadable as error:
-        yield Fault(str(error), input.name, error.line, value=error.value)
+        yield error.fault(input.name)
 
 
 def _reader(input: Input, options: ReadOptions) -> Reader | None:
     with input.open() as stream:
-        start = stream.read(_HEAD_BYTES)
-    try:
-        head = start.decode(options.encoding, errors="replace").lstrip()
-    except LookupError:
-        return None
+        head = stream.read(_HEAD_BYTES).decode(options.encoding, errors="replace").lstrip()
     return next((format.read for format in (yandex, trec, sitesearch) if format.recognises(head)), None)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from pathlib import PurePath
 
 from semum.errors import Fault
+from semum.ingest.inputs import suffix
 from semum.ingest.records import CONTEXT_DIMENSIONS, DEFAULT_SOURCE, Input, Item, Notes, ReadOptions, Records
 from semum.ingest.tables.cells import Convention, number_readings, parse_list, parse_topics
 from semum.ingest.tables.columns import COLUMNS, PLURALS, Layout, read_header
@@ -22,7 +22,6 @@ FORMATS = {
     **dict.fromkeys((".jsonl", ".ndjson", "application/jsonl", "application/x-ndjson"), "lines"),
 }
 _BINARY = {
-    b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
     b"PAR1": "a Parquet file",
     b"%PDF-": "a PDF document",
@@ -47,7 +46,7 @@ def read_table(input: Input, options: ReadOptions, notes: Notes) -> Records:
                 )
             yield from _records(input.name, table, layout, options, notes)
     except Unreadable as error:
-        yield Fault(str(error), input.name, error.line, value=error.value)
+        yield error.fault(input.name)
 
 
 def _open(input: Input, encoding: str) -> Table:
@@ -57,10 +56,9 @@ def _open(input: Input, encoding: str) -> Table:
         if start.startswith(signature):
             raise Unreadable(f"This is {description}, not a table in text. Save the table as CSV (UTF-8).")
     start = start.lstrip(b"\xef\xbb\xbf \t\r\n")
-    suffix = PurePath(input.name.lower().removesuffix(".gz")).suffix
     media_type = (input.media_type or "").partition(";")[0].strip().lower()
     looks_like_json = re.match(rb'\{\s*["}]|\[\s*[{\]]', start)
-    format = FORMATS.get(suffix) or FORMATS.get(media_type) or ("json" if looks_like_json else "delimited")
+    format = FORMATS.get(suffix(input.name)) or FORMATS.get(media_type) or ("json" if looks_like_json else "delimited")
     if format == "delimited" or not start:
         return delimited_table(input, encoding)
     one_per_line = not start.startswith(b"[") if format == "lines" else bool(re.match(rb"\{.*\}\s*\n\{", start))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from semum.errors import BadOption, Fault
+from semum.errors import Fault
 from semum.ingest.records import Input
 
 MAX_CELL = 1_000_000  # characters, as are the next two
@@ -33,19 +33,15 @@ class Unreadable(Exception):
         self.line = line
         self.value = value
 
-
-def unknown_encoding(encoding: str) -> BadOption:
-    return BadOption(f"{encoding!r} is not a text encoding. Try utf-8, cp1252 or utf-16.")
+    def fault(self, file: str) -> Fault:
+        return Fault(str(self), file, self.line, value=self.value)
 
 
 def lines(input: Input, encoding: str, limit: int = MAX_LINE) -> Iterator[str]:
     """The lines of a file with their ends, accents composed so that equal-looking ids are equal."""
     number = 1
     with input.open() as stream:
-        try:
-            text = io.TextIOWrapper(stream, encoding, newline="")
-        except LookupError:
-            raise unknown_encoding(encoding) from None
+        text = io.TextIOWrapper(stream, encoding, newline="")
         try:
             while line := text.readline(limit + 1):
                 if len(line) > limit:
