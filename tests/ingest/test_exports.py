@@ -190,6 +190,40 @@ def test_a_takeout_in_any_language_is_read_without_false_warnings(semum, packed)
     assert (report.read, report.warnings) == ({"youtube watch": 1, "youtube follow": 1}, [])
 
 
+def test_youtubes_older_subscriptions_are_the_same_as_the_newer(semum, packed, file):
+    channel = {"channelId": "UC0", "publishedAt": "2015-01-01T00:00:00Z", "resourceId": {"channelId": "UC1"}}
+    older = [{"kind": "youtube#subscription", "snippet": {**channel, "title": "Kiln"}}]
+    for export in file("saved.json", encoded(older)), packed({"Takeout/YouTube/Abos/Abos.json": older}):
+        assert read(semum, export) == {"youtube": [("", "Kiln", "", "", 2)]}
+    newer = "Channel Id,Channel Url,Channel Title\nUC1,,Kiln\n"
+    assert len(read(semum, packed({"subscriptions.json": older, "subscriptions.csv": newer}))["youtube"]) == 1
+
+
+@pytest.mark.parametrize(
+    "year",
+    [
+        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
+        "Jan. Feb. März Apr. Mai Juni Juli Aug. Sept. Okt. Nov. Dez.",
+        "janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc.",
+        "ene. feb. mar. abr. may. jun. jul. ago. sept. oct. nov. dic.",
+        "gen feb mar apr mag giu lug ago set ott nov dic",
+        "Oca Şub Mar Nis May Haz Tem Ağu Eyl Eki Kas Ara",
+        "sty lut mar kwi maj cze lip sie wrz paź lis gru",
+        "янв. февр. март апр. май июнь июль авг. сент. окт. нояб. дек.",
+    ],
+)
+def test_linkedin_names_months_in_the_accounts_language(semum, file, year):
+    rows = "".join(f"Kilnworks,,{month} 2021\n" for month in year.split())
+    found = read(semum, file("Positions.csv", f"Company Name,Title,Started On\n{rows}"))["linkedin"]
+    assert [time[:10] for time, *_ in found] == [f"2021-{month:02}-01" for month in range(1, 13)]
+
+
+def test_an_unknown_month_leaves_its_year(semum, file):
+    schools = file("Education.csv", "School Name,Start Date\nKiln,out. de 2019\nLoom,Březen 2021\n")
+    assert [time[:7] for time, *_ in read(semum, schools)["linkedin"]] == ["2019-10", "2021-01"]
+    assert "'březen' is no known month" in semum.validate(schools, user="ada").warnings[0]
+
+
 def test_a_gzipped_answer_of_the_api_needs_no_suffix(semum, file):
     answer = file("answer", gzip.compress(encoded({"items": [{"tag_name": "clay"}]})))
     assert read(semum, answer, source="crafts") == {"crafts": [("", "clay", "", "", 3)]}

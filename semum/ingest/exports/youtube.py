@@ -39,6 +39,19 @@ class View(Struct, rename="camel"):
     snippet: Snippet | None = None  # all there was until 2017
 
 
+class Resource(Struct, rename="camel"):
+    channel_id: str
+
+
+class Channel(Struct, rename="camel"):
+    title: str
+    resource_id: Resource
+
+
+class Subscription(Struct):
+    snippet: Channel
+
+
 def read(export: Export) -> Iterator[Evidence]:
     for view in export.records("history", View):
         if old := view.snippet:
@@ -57,6 +70,8 @@ def read(export: Export) -> Iterator[Evidence]:
             channels = tuple(_channel(channel.name) for channel in view.subtitles[:1])
             link = public_link(view.title_url)
             yield Evidence("watch", f"{view.time[:19]} {link}", moment(view.time), channels, title, link)
+    for channel in (each.snippet for each in export.records("old subscriptions", Subscription)):
+        yield Evidence("follow", channel.resource_id.channel_id, None, (_channel(channel.title),))
     for row in export.rows("subscriptions"):
         if len(row.cells) < 3:
             export.skip(UNKNOWN_LAYOUT)
@@ -83,6 +98,9 @@ SERVICE = Service(
             r'(?m)^"?UC[\w-]+"?[,;\t] ?"?https?://www\.youtube\.com/channel/',
             ("Channel Id", "Channel Url", "Channel Title"),
             translated=rf"{_SUBSCRIPTIONS}\.csv",
+        ),
+        "old subscriptions": Signature(
+            r"subscriptions\.json", r'(?s)^\[\s*\{.*"youtube#subscription"', translated=rf"{_SUBSCRIPTIONS}\.json"
         ),
         "html": Signature(
             rf"(?:watch-history|{_HISTORY})\.html",
