@@ -65,7 +65,8 @@ class Neighbours:
     def read(self, person: Person) -> Reading:
         own, rarity = self.tastes[person.items].T, _rarity(self.takers[person.items])
         alike, of_late = (own @ unit(weights * rarity) for weights in (person.lasting, person.latest))
-        ridge, latest_ridge = self.solver @ (person.kinship + KINSHIP * alike), self.solver @ of_late
+        # One pass over the solver, in this thread: `@` waits for BLAS's threads, which stall on a busy machine.
+        ridge, latest_ridge = np.vecdot(self.solver[:, None], np.array([person.kinship + KINSHIP * alike, of_late])).T
         if person.peer is not None:
             alike[person.peer] = 0
         alike *= inverse(alike.max(initial=0))

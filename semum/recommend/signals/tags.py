@@ -1,5 +1,7 @@
 """Items as the topics that people gave them in their own activities."""
 
+from functools import cache
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -14,11 +16,12 @@ class Tags:
     """Read once, for histories that end at or before the model's moment."""
 
     def __init__(self, model: Model) -> None:
-        positions = model.index.catalogue.positions
+        snapshot, term = model.snapshot, cache(lambda node: hashed([node.value])[0])
+        positions = {snapshot.names.item(id): position for position, id in enumerate(model.index.catalogue.ids)}
         tags = (
-            (*hashed([person.value]), positions[id.value], *hashed([topic.value]), float(epoch.value))
-            for person, id, topic, epoch in model.snapshot.select("signals/tags", **model.plan.arguments)
-            if id.value in positions
+            (term(person), positions[item], term(topic), float(epoch.value))
+            for person, item, topic, epoch in snapshot.select("signals/tags", **model.plan.arguments)
+            if item in positions
         )
         self._tags = np.fromiter(tags, _TAG)
 
