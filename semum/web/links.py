@@ -44,12 +44,11 @@ class Links:
         """The page of this server that the request came from."""
         return request.referrer if is_cross_origin() is False and (request.referrer or "").startswith("http") else None
 
-    def after_login(self) -> str | None:
-        """The page to return to from signing in: this one or, on the login page, the one that led there."""
-        if request.endpoint == "login.login":
-            return request.values.get("next")
+    def login(self) -> str:
+        """Signing in returns to this page or, from the login page, to the one that led there."""
         query = quote(request.query_string, safe="%&=+")
-        return here() + (query and f"?{query}") if request.method == "GET" else None
+        page = here() + (query and f"?{query}") if request.method == "GET" else None
+        return url_for("login.login", next=request.args.get("next") if request.endpoint == "login.login" else page)
 
     def is_here(self, url: str) -> bool:
         return unquote(url.partition("?")[0]) == unquote(request.script_root + request.path)

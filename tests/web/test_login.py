@@ -35,22 +35,28 @@ def browser(store, token, client_of):
     return browser
 
 
-def next_in(page):
-    return html.unescape(re.search(r'name="next" value="(.*?)"', page.text)[1])
+def login_url(page, attribute="action"):
+    return html.unescape(re.search(rf'{attribute}="(/login.*?)"', page.text)[1])
 
 
 def test_signing_in_returns_to_the_page_that_was_asked_for(store, token, client_of):
-    client, asked, as_page = client_of(store, None), "/users/a%2Fb/data?x=%C3%A9&y=a+b", {"Accept": "text/html"}
-    refusal = client.get(asked, headers=as_page)
-    mistyped = client.post("/login", data={"token": "wrong", "next": next_in(refusal)}, headers=as_page)
-    link = re.search(r'href="(/login.*?)"', client.get("/ontology?format=html").text)[1]
-    assert next_in(client.get(html.unescape(link))) == "/ontology?format=html"
-    assert client.post("/login", data={"token": token, "next": next_in(mistyped)}).location == asked
+    def sign_in(page, token):
+        return client_of(store, None).post(login_url(page), data={"token": token}, headers={"Accept": "text/html"})
+
+    visitor, private, open = client_of(store, None), "/users/a%2Fb/data?x=%C3%A9&y=a+b", "/ontology?format=html"
+    mistyped = sign_in(visitor.get(private, headers={"Accept": "text/html"}), "wrong")
+    assert sign_in(mistyped, token).location == private
+    assert sign_in(visitor.get(login_url(visitor.get(open), "href")), token).location == open
 
 
 @pytest.mark.parametrize("next", ["https://a.example/", "//a.example", "/\\a.example", "/\t/a.example", "data", "/"])
 def test_signing_in_leads_to_no_other_site(store, token, client_of, next):
     assert client_of(store, None).post("/login", data={"token": token, "next": next}).location == "/users/ann"
+
+
+def test_a_login_form_past_the_limit_gets_its_error_page(store, client_of):
+    response = client_of(store, None).post("/login", data={"token": "x" * 2**24}, headers={"Accept": "text/html"})
+    assert (response.status_code, response.mimetype) == (413, "text/html")
 
 
 def test_a_token_travels_as_bearer_or_as_the_basic_password(store, token, client_of):

@@ -1,4 +1,4 @@
-"""Signing a browser in and out."""
+"""Signing a browser in and out, and login links for others."""
 
 import re
 
@@ -44,3 +44,13 @@ def logout() -> Response:
     response = html.see_other(url_for("login.login"))
     response.delete_cookie(COOKIE, path=url_for("resources.home"))
     return response
+
+
+@route("POST /invitations", Allow.ADMIN)
+def invite(service: Service, user: str) -> Response:
+    """A login link for a person, who is added if new."""
+    token = service.semum.create_token(user := user.strip())
+    path = url_for("login.login", token=token).removeprefix(request.script_root)
+    is_local = service.base.startswith("http://localhost:")  # the default, whatever port is served
+    root = request.root_url if is_local else service.base
+    return html.page("invitation.html", invited=user, link=root + path.removeprefix("/"))

@@ -1,8 +1,8 @@
-"""The pages on which data comes in and people are let in."""
+"""The page on which data comes in."""
 
 from typing import Any, Literal
 
-from flask import Response, request, url_for
+from flask import Response
 
 from semum.access.caller import Caller
 from semum.errors import BadOption, Forbidden, Refused, TooLarge
@@ -42,13 +42,3 @@ def upload(
         status, outcome = 403 if isinstance(error, Forbidden) else 400, {"error": str(error)}
     owner = caller.user or user.strip()
     return html.page("import.html", status, owner=owner, choices=service.semum.choices(), **outcome)
-
-
-@route("POST /invitations", Allow.ADMIN)
-def invite(service: Service, user: str) -> Response:
-    """A login link for a person, who is added if new."""
-    token = service.semum.create_token(user := user.strip())
-    path = url_for("login.login", token=token).removeprefix(request.script_root)
-    is_local = service.base.startswith("http://localhost:")  # the default, whatever port is served
-    root = request.root_url if is_local else service.base
-    return html.page("invitation.html", invited=user, link=root + path.removeprefix("/"))
