@@ -5,18 +5,18 @@ time stands beside a floor from the same run. --whole adds the commands that wor
 """
 
 import os
-import shlex
 import shutil
 import statistics
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from threading import Thread
 from urllib.parse import quote
 
 from benchmarks import search_log
-from benchmarks.measuring import ADMIN, TOKEN, Client, Cost, heading, row, run, seconds, semum
+from benchmarks.measuring import TOKEN, Client, Cost, heading, row, run, seconds, semum
 
 PEOPLE = 5
 WORDS = "zzyzx quux"  # no knowledge has them, so they make a local concept
@@ -53,13 +53,16 @@ READS = """
 WRITES = """
 POST /login?token={token}; POST /logout; POST /sparql?query={query}; POST /invitations?user={user}
 POST /api/users/{user}/recommendations?candidates={item}; POST /api/users/{user}/rerank?query={words}&results={topic}
-POST /upload; GET /api/users/{user}/similar; PUT /api/users/{user}/publication; DELETE /api/users/{user}/publication
+POST /upload; GET /api/users/{user}/similar?limit=20
+PUT /api/users/{user}/publication; DELETE /api/users/{user}/publication
 POST /api/users/{user}/mutes?topic={topic}; DELETE /api/users/{user}/mutes?topic={topic}
 POST /api/users/{user}/interests?topic={words}; GET /concepts/{local}
 POST /api/users/{user}/corrections?words={words}&topic={topic}; DELETE /api/users/{user}/corrections?words={words}
 DELETE /api/users/{user}/interests?topic={words}; PUT /api/users/{user}/sources/trial?weight=2
-DELETE /api/users/{user}/sources/trial; DELETE /api/items/{item}; DELETE /api/users/{user}
+DELETE /api/items/{item}
 """
+# Last, because they discard what `auto` has learned.
+REMOVALS = "DELETE /api/users/{user}/sources/trial; DELETE /api/users/{user}"
 FORMS = "mute unmute add remove correct uncorrect weigh withdraw visibility erase"
 EXCUSED = {
     **dict.fromkeys(["kb load", "import", "recommend", "serve", "POST /import"], "timed by benchmarks.speed"),
@@ -93,7 +96,9 @@ def untimed():
     router, lines = create_app("unopened").url_map.bind("localhost"), listed(COMMANDS) + listed(WHOLE)
     offered = {*names(main), *(f"{method} {route.path}" for route in all_routes() for method in route.methods)}
     timed = {" ".join(line.split()[:length]) for line in lines for length in (1, 2)}
-    for method, path in [("GET", path) for path in listed(READS)] + [line.split() for line in listed(WRITES)]:
+    for method, path in [("GET", path) for path in listed(READS)] + [
+        line.split() for line in listed(WRITES + REMOVALS)
+    ]:
         timed.add(f"{method} {router.match(path.partition('?')[0], method, return_rule=True)[0]}")
     return sorted(offered - timed - set(EXCUSED) | set(EXCUSED) - offered)
 
@@ -101,11 +106,9 @@ def untimed():
 def prepare(data, scratch):
     """Two copies of the store, and for people from all over it the values that the lines above name."""
     from benchmarks.load import build_store
-    from semum import Semum
 
-    opened = Semum(data) if (data / "current.json").exists() else build_store(data, scratch / "built")
-    for copy in "commands", "routes":
-        shutil.copytree(opened.store.path, scratch / copy, copy_function=os.link)
+    opened = build_store(data, scratch / "commands")
+    shutil.copytree(opened.store.path, scratch / "routes", copy_function=os.link)
     files = {name: scratch / name for name in ("log", "test", "backup")} | {"table": scratch / "table.csv"}
     files["log"].write_text(log := "".join(search_log.lines(20, 20)))
     files["test"].write_text("".join(line for line in log.splitlines(True) if "\tC\t" not in line).replace("Q", "T"))
@@ -127,7 +130,7 @@ def prepare(data, scratch):
 def time_commands(store, sample, lines):
     floor = statistics.median(run(sys.executable, "-c", "import pyoxigraph, scipy.sparse").seconds for _ in range(5))
     for line in lines:
-        words = [word.format(**sample) for word in shlex.split(line)]
+        words = [word.format(**sample) for word in line.split()]
         row(f"`{line}`", semum(store, *words), "importing pyoxigraph and SciPy", floor)
 
 
@@ -139,7 +142,7 @@ def time_routes(store, samples):
     app, listener = create_app(store, admin_token=TOKEN), listen("127.0.0.1", 0)
     app.extensions["semum"].chores.stop()
     Thread(target=make_server(app, listener).run, daemon=True).start()
-    client = Client(listener.getsockname()[1], ADMIN)
+    client = Client(listener.getsockname()[1])
 
     def timed(line, sample):
         method, path = line.format(**{key: quote(str(value), safe="") for key, value in sample.items()}).split()
@@ -148,13 +151,16 @@ def time_routes(store, samples):
         return seconds(client, path, body, kind, method)
 
     floor = statistics.median(seconds(client, "/health") for _ in range(100))
-    reads = {f"GET {path}": [timed(f"GET {path}", sample) for sample in samples] for path in listed(READS)}
-    rounds = [[timed(line, sample) for line in listed(WRITES)] for sample in samples]
-    writes = {
-        line.replace("GET", "after a write, GET"): own for line, *own in zip(listed(WRITES), *rounds, strict=True)
-    }
-    for line, times in (reads | writes).items():
-        usual = row(f"`{line}`", Cost(statistics.median(times)), "/health", floor).seconds
+    turns = [
+        *((f"GET {path}", sample) for path in listed(READS) for sample in samples),
+        *((line, sample) for lines in (WRITES, REMOVALS) for sample in samples for line in listed(lines)),
+    ]
+    taken = defaultdict(list)
+    for line, sample in turns:
+        taken[line].append(timed(line, sample))
+    for line, times in taken.items():
+        work = f"`{line}`" + " after a write" * (line.startswith("GET") and line in listed(WRITES))
+        usual = row(work, Cost(statistics.median(times)), "/health", floor).seconds
         if times[0] > max(3 * usual, 0.1):
             row("the same, the first time", Cost(times[0]), "/health", floor)
 
@@ -164,8 +170,7 @@ def main(folders, whole):
         if left := apart.submit(untimed).result():
             sys.exit(f"Time these, or give a reason in EXCUSED: {', '.join(left)}")
     for data in folders:
-        beside = data.parent if (data / "current.json").exists() else None  # hard links need one file system
-        with tempfile.TemporaryDirectory(dir=beside) as scratch, ProcessPoolExecutor(1) as apart:
+        with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as apart:
             samples = apart.submit(prepare, data, Path(scratch)).result()
             heading(f"{data.name}: commands")
             time_commands(Path(scratch, "commands"), samples[0], listed(COMMANDS + WHOLE.lstrip() * whole))

@@ -1,5 +1,6 @@
 """A store from a folder of data, and many clients at once."""
 
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,12 +8,15 @@ from benchmarks.measuring import ADMIN, Client
 from semum import Semum
 
 
-def build_store(data, folder):
-    """`data` holds knowledge as .nt or .ttl, and tables as .csv, gzipped or not."""
+def build_store(data, folder, train=True):
+    """`data` holds knowledge as .nt or .ttl, and tables as .csv, gzipped or not. If it is a store, it is copied."""
+    if Semum(data).store.exists:
+        return Semum(shutil.copytree(data, folder, dirs_exist_ok=True))
     semum = Semum(folder)
     semum.load_knowledge(*data.glob("*.nt*"), *data.glob("*.ttl*"))
     semum.import_data(*sorted(data.glob("*.csv*")))
-    semum.train()  # or the server would, while it is measured
+    if train:
+        semum.train()  # or the server would, while it is measured
     return semum
 
 

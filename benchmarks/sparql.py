@@ -138,10 +138,12 @@ def compare(semum, folder, clients):
             rounds = [[each.measure(texts, clients, round) for each in endpoints.values()] for round in range(ROUNDS)]
             figures = np.median(rounds, axis=0)
             print(f"| {name} |", " | ".join(f"{rate:,.0f} ({cost:.2f} ms)" for rate, cost in figures), "|", flush=True)
+        count, seconds = hammer(endpoints["SemUM, admin"].port, clients, SECONDS, lambda client, _: client("/health"))
     print()
     *ours, native, rdflib = figures[:, 0]
     for name, rate in zip(endpoints, ours, strict=False):
         print(f"{name}: {rate / native:.2f}× Oxigraph (target 0.5), {rate / rdflib:.1f}× rdflib-endpoint (target 2)")
+    print(f"SemUM's /health, which runs no query: {count / seconds / native:.2f}× Oxigraph")
 
 
 if __name__ == "__main__":
