@@ -2,10 +2,12 @@
 
 import json
 from pathlib import Path
+from textwrap import fill
 
 import click
 from msgspec import inspect
 
+from semum import Semum
 from semum.cli import main
 from semum.settings import Settings
 
@@ -18,6 +20,16 @@ failure, and 2 for a wrong call.
 
 JSON and CSV keep full precision. In CSV, text that a spreadsheet would take for a formula gets a leading apostrophe,
 except in SPARQL results, which follow their standard.
+"""
+COOKBOOK = """\
+# SPARQL cookbook
+
+Paste these into `/sparql`, whose page also offers them, or run one with `semum query --file queries/cookbook/NAME.rq`.
+They name people and topics of the demo world in `examples/`. A query sees only what its caller may see, so without the
+admin's token some give fewer rows. `LATERAL`, which fixes the order of joins, is Oxigraph's addition to SPARQL 1.1.
+
+To offer a query of your own, save it in your store's `queries/cookbook/`. Its first line is a comment with the title,
+and the comment lines after it are the description.
 """
 SETTINGS = """\
 # Settings
@@ -60,9 +72,15 @@ def default(field):
     return "" if field.default in (None, inspect.NODEFAULT) else f"`{json.dumps(field.default)}`"
 
 
+def recipe_sections():
+    for each in Semum("no-store").cookbook():
+        yield f"## {each.title}\n\n{fill(each.description, 120)}\n\n```sparql\n{each.query.strip()}\n```\n"
+
+
 def pages():
     return {
         "commands.md": "\n".join([COMMANDS, *command_sections(main)]),
+        "cookbook.md": "\n".join([COOKBOOK, *recipe_sections()]),
         "settings.md": "\n".join([SETTINGS, *setting_sections()]),
     }
 

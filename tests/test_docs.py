@@ -57,7 +57,7 @@ def test_the_example_rules_run(demo_copy, file):
     assert {each.through.discount for each in why.evidence if each.through} == {0.8}
 
 
-@pytest.mark.parametrize("name", ["commands.md", "settings.md"])
+@pytest.mark.parametrize("name", generate.pages())
 def test_generated_pages_are_current(name):
     assert (ROOT / "docs" / name).read_text(encoding="utf-8") == generate.pages()[name], "run python docs/generate.py"
 
