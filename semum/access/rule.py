@@ -7,14 +7,12 @@ from itertools import chain
 from pyoxigraph import NamedNode, Quad
 
 from semum.access import publishing
-from semum.access.caller import ADMIN, Caller
+from semum.access.caller import Caller
 from semum.errors import Forbidden, UnknownPerson
 from semum.ingest.batch import Batch
 from semum.store import people
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import SU
-
-__all__ = ["ADMIN", "Caller", "View", "admit"]
 
 
 class View:

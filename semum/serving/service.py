@@ -13,7 +13,8 @@ import msgspec
 from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
 from semum.access import extract
-from semum.access.rule import ADMIN, Caller, admit
+from semum.access.caller import ADMIN, Caller
+from semum.access.rule import admit
 from semum.app import Semum
 from semum.app.data import ImportReport
 from semum.errors import BadOption
