@@ -8,8 +8,11 @@ import pytest
 from distributed import Client, LocalCluster
 
 from semum import Activity, Refused, SemumError, bundle
+from semum.profiles.model import Model
+from semum.profiles.strategy import Plan, Strategy
+from semum.recommend import cosine
+from semum.recommend.results import Ask
 from semum.shards import running
-from semum.store import people
 
 
 @pytest.fixture(scope="module")
@@ -73,16 +76,18 @@ def test_workers_of_one_host_share_a_copy_where_they_can(demo, cluster, monkeypa
 
 
 def test_a_worker_may_die_midway_and_no_copy_stays_on_the_living(demo, cluster, tmp_path):
-    def job(snapshot, number):
-        if number == 3 and not (tmp_path / "killed").exists():
+    def job(snapshot, user):
+        if user == users[3] and not (tmp_path / "killed").exists():
             (tmp_path / "killed").touch()
             os.kill(os.getpid(), signal.SIGKILL)
-        return people.everyone(snapshot)[number], snapshot.folder
+        model = Model(Plan(snapshot, Strategy.parse(at="2026-01-01")))
+        return next(cosine.recommend(model, [user], Ask())), snapshot.folder
 
+    users = demo.people()
     with demo.store.read() as snapshot, running(demo.store, snapshot, cluster.scheduler_address) as runner:
-        users, folders = zip(*runner.map(job, range(12)), strict=True)
+        rankings, folders = zip(*runner.map(job, users), strict=True)
     assert (tmp_path / "killed").exists()
-    assert list(users) == demo.people()
+    assert list(rankings) == [demo.recommend(user, "cosine", at="2026-01-01") for user in users]
     assert not any(folder.is_relative_to(demo.store.path) for folder in folders)
     with Client(cluster, set_as_default=False) as client:
         homes = client.run(lambda dask_worker: dask_worker.local_directory).values()
