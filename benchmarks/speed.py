@@ -20,7 +20,7 @@ from benchmarks.measuring import Client, Cost, heading, median, peak_megabytes, 
 
 REQUESTS = 100
 CLIENTS = 16
-WRITING_SECONDS = 10
+WRITING_SECONDS = 20  # long enough to take in a compaction
 
 IMPORT = "`import` of the activities"
 ALL = "`recommend --all --strategy cosine`, for each person"
@@ -30,6 +30,9 @@ AFTER_WRITE = "the first cosine top 10 after a new activity"
 COLD = {"a cold `profile`": ["profile"], "a cold `recommend`": ["recommend"]}
 WRITES = f"a single-activity `POST /import` from {CLIENTS} clients"
 ONE_WRITE = "a single-activity `POST /import` from one client"
+LONGEST = "the longest of those writes"
+NEW_WRITES = f"the same for new people, from {CLIENTS} clients"
+ONE_NEW_WRITE = "the same for new people, from one client"
 
 
 def people(data):
@@ -47,53 +50,57 @@ def commands(data, store, users):
         yield work, sorted(semum(store, *words, user) for user in users[:7])[3]
 
 
-def requests(data, store, users):
-    with serving(store) as server:
-        client = Client(server.port)
+def requests(data, server, users):
+    client = Client(server.port)
 
-        def cosine(user):
-            return client(f"/api/users/{user}/recommendations?strategy=cosine&explain=false")
+    def cosine(user):
+        return client(f"/api/users/{user}/recommendations?strategy=cosine&explain=false")
 
-        def auto(user):
-            assert b'"because":[{' in client(f"/api/users/{user}/recommendations?strategy=auto")
+    def auto(user):
+        assert b'"because":[{' in client(f"/api/users/{user}/recommendations?strategy=auto")
 
-        time.sleep(5)  # the server's chores look for work at the start
-        cosine(users[0]), auto(users[0])
-        yield COSINE, median(cosine, users[1 : REQUESTS + 1])
-        yield AUTO, median(auto, users[-REQUESTS:])
+    time.sleep(5)  # the server's chores look for work at the start
+    cosine(users[0]), auto(users[0])
+    yield COSINE, median(cosine, users[1 : REQUESTS + 1]).seconds
+    yield AUTO, median(auto, users[-REQUESTS:]).seconds
 
-        def after_write(user):
-            best = json.loads(cosine(user))["recommendations"][0]["item"]
-            client("/import", f"user,item,time\n{user},{best},{datetime.now(UTC).isoformat()}")
-            start, answer = time.perf_counter(), cosine(user)
-            took = time.perf_counter() - start
-            assert f'"{best}"'.encode() not in answer
-            return took
+    def after_write(user):
+        best = json.loads(cosine(user))["recommendations"][0]["item"]
+        client("/import", f"user,item,time\n{user},{best},{datetime.now(UTC).isoformat()}")
+        start, answer = time.perf_counter(), cosine(user)
+        took = time.perf_counter() - start
+        assert f'"{best}"'.encode() not in answer
+        return took
 
-        yield AFTER_WRITE, Cost(statistics.median(map(after_write, users[:21])))
-        topic = next(baselines.rows(data / "activities.csv"))["topic"]
-        yield ONE_WRITE, Cost(seconds_per_write(server.port, users, topic, 1))
-        yield WRITES, Cost(seconds_per_write(server.port, users, topic, CLIENTS), peak_megabytes(server))
+    yield AFTER_WRITE, statistics.median(map(after_write, users[:21]))
+    turns, topic = count(), next(baselines.rows(data / "activities.csv"))["topic"]
+    known, new = (lambda: users[next(turns) % len(users)]), (lambda: f"new{next(turns)}")
+    yield ONE_WRITE, writing(server.port, known, topic, 1)[0]
+    yield from zip([WRITES, LONGEST], writing(server.port, known, topic, CLIENTS), strict=True)
+    yield ONE_NEW_WRITE, writing(server.port, new, topic, 1)[0]
+    yield NEW_WRITES, writing(server.port, new, topic, CLIENTS)[0]
 
 
-def seconds_per_write(port, users, topic, clients):
-    """Each write is for another person, whose profile it rebuilds."""
-    turns, end = count(), time.monotonic() + WRITING_SECONDS
+def writing(port, next_user, topic, clients):
+    """The seconds for each write, and the longest wait. Each is for another person, whose profile it rewrites."""
+    waits, end = [], time.monotonic() + WRITING_SECONDS
 
     def write(_):
         client = Client(port)
         while time.monotonic() < end:
-            user = users[next(turns) % len(users)]
-            client("/import", f"user,topic,time\n{user},{topic},{datetime.now(UTC).isoformat()}")
+            activity = f"user,topic,time\n{next_user()},{topic},{datetime.now(UTC).isoformat()}"
+            waits.append(seconds(client, "/import", activity))
 
     with ThreadPoolExecutor(clients) as pool:
-        return seconds(lambda: list(pool.map(write, range(clients)))) / next(turns)
+        return seconds(lambda: list(pool.map(write, range(clients)))) / len(waits), max(waits)
 
 
 def measure(data, scratch):
     with tempfile.TemporaryDirectory(dir=scratch) as store:
         users = people(data)
-        return dict([*commands(data, store, users), *requests(data, store, users)])
+        costs = dict(commands(data, store, users))
+        with serving(store) as server:
+            return costs | {work: Cost(took, peak_megabytes(server)) for work, took in requests(data, server, users)}
 
 
 def peers(data, scratch):
@@ -116,6 +123,7 @@ def main(scratch, data, larger=None):
         AUTO: {"peer": "the cosine", "peer_seconds": ours[COSINE].seconds, "at_most": 4},
         AFTER_WRITE: {"peer": "warm", "peer_seconds": ours[COSINE].seconds, "at_most": 10},
         WRITES: {"peer": "one client", "peer_seconds": ours[ONE_WRITE].seconds, "faster": 8},
+        NEW_WRITES: {"peer": "one client", "peer_seconds": ours[ONE_NEW_WRITE].seconds, "faster": 8},
         **{work: {"peer": "importing pyoxigraph and SciPy", "peer_seconds": start, "at_most": 3} for work in COLD},
     }
     heading(f"{data.name}: {len(people(data)):,} people")
@@ -127,8 +135,9 @@ def main(scratch, data, larger=None):
         growth = len(people(larger)) / len(people(data))
         heading(f"{larger.name}: {growth:g}× the people")
         for work, cost in measure(larger, scratch).items():
-            is_batch = work == IMPORT or "trains" in work
-            row(work, cost, data.name, ours[work].seconds, at_most=round(1.2 * growth, 1) if is_batch else 2)
+            is_batch = work in (IMPORT, LONGEST) or "trains" in work
+            peer = f"{data.name}, {ours[work].megabytes:,.0f} MB"
+            row(work, cost, peer, ours[work].seconds, at_most=round(1.2 * growth, 1) if is_batch else 2)
 
 
 if __name__ == "__main__":

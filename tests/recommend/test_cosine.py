@@ -66,3 +66,17 @@ def test_an_item_is_not_given_as_its_own_reason(semum, file):
     semum.load_knowledge(file("kb.nt", f"<{monk}> <http://example.org/playedWith> <{bird}> ."))
     semum.import_data([Item("bird", topics=(bird,)), Activity("ann", topics=(monk,))])
     assert [reason.text for reason in semum.recommend("ann", "cosine")[0].because] == ["connected with Monk"]
+
+
+def test_reasons_use_a_label_that_comes_later(shop, file):
+    assert shop.recommend("ann", "cosine")[0].because[0].text == "you like Jazz"
+    label = '<http://dbpedia.org/resource/Jazz> <http://www.w3.org/2000/01/rdf-schema#label> "Jazz music"@en .'
+    shop.load_knowledge(file("label.nt", label))
+    assert shop.recommend("ann", "cosine")[0].because[0].text == "you like Jazz music"
+
+
+def test_reasons_spell_a_local_concept_as_each_person_does(semum):
+    people = [Activity("ann", keywords=("Zydeco",)), Activity("bob", keywords=("ZYDECO",))]
+    semum.import_data([Item("record", keywords=("zydeco",))], people)
+    texts = [semum.recommend(user, "cosine")[0].because[0].text for user in ("ann", "bob", "ann")]
+    assert texts == ["you like Zydeco", "you like ZYDECO", "you like Zydeco"]
