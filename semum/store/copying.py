@@ -1,11 +1,12 @@
 """Copies a store's RDF into a blank draft, which leaves behind every deleted string and renews Oxigraph's indexes."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
-from pyoxigraph import NamedNode, Quad, Store
+from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse, serialize
 
 from semum import progress
 from semum.errors import SemumError, StoreError
@@ -21,9 +22,20 @@ def copy_afresh(old: Snapshot, draft: Draft, names: Names | None = None) -> None
 
 
 def load_quads(rdf: Store, quads: Iterator[Quad]) -> None:
-    """In chunks, because the bulk loader would hold a million in memory."""
-    for first in quads:
-        rdf.bulk_extend(chain([first], islice(quads, BULK_CHUNK)))
+    """In chunks, because the bulk loader would hold a million in memory. One is loaded while the next is read."""
+
+    def load(chunk: bytes) -> None:
+        if b"_:" in chunk:  # `bulk_load` frees the interpreter lock, but would rename blank nodes in each chunk
+            rdf.bulk_extend(parse(chunk, RdfFormat.N_QUADS, lenient=True))
+        else:
+            rdf.bulk_load(chunk, RdfFormat.N_QUADS, lenient=True)
+
+    with ThreadPoolExecutor(1) as loader:
+        loading = loader.submit(lambda: None)
+        while chunk := serialize(islice(quads, BULK_CHUNK), format=RdfFormat.N_QUADS):
+            loading.result()
+            loading = loader.submit(load, chunk)
+        loading.result()
 
 
 @contextmanager
