@@ -15,8 +15,8 @@ from semum.profiles.stored import store_profiles
 from semum.rights.choices import apply_mutes
 from semum.store import ontology, people, scrubbing
 from semum.store.copying import copy_afresh
+from semum.store.draft import Draft
 from semum.store.names import digest
-from semum.store.snapshot import Draft
 from semum.store.store import Store
 from semum.store.vocabulary import RDF, SU
 from semum.traversal.concepts import ConceptGraph

@@ -2,7 +2,8 @@
 
 from pyoxigraph import Literal, Quad
 
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.draft import Draft
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import SU
 
 _TRUE = Literal(True)

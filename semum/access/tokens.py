@@ -9,7 +9,8 @@ from pyoxigraph import NamedNode, Quad
 
 from semum.access.caller import ADMIN, Caller
 from semum.errors import NotFound
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.draft import Draft
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import DCT, SU, time_literal
 
 ID_LENGTH = 12

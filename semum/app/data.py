@@ -13,7 +13,6 @@ from semum.app.base import Base
 from semum.ingest import inputs
 from semum.ingest.batch import Batch, prepare
 from semum.ingest.records import Input, ItemNote, ReadOptions, Record
-from semum.ingest.writing import Written, remove_items, together, write_batch
 from semum.knowledge.load import load_knowledge
 from semum.profiles.sources import ExportSummary, direct_interests, summarise
 from semum.shards import running
@@ -21,6 +20,8 @@ from semum.store.copying import copy_afresh
 from semum.store.names import Names
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, SU
+from semum.writing.writer import remove_items, write_batch
+from semum.writing.written import Written, together
 
 if TYPE_CHECKING:
     import rdflib

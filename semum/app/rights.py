@@ -13,8 +13,6 @@ from semum.errors import NotFound, did_you_mean
 from semum.ingest.batch import Batch, prepare
 from semum.ingest.records import Correction, Mute, ReadOptions, Record
 from semum.ingest.stated import node_of
-from semum.ingest.writing import write_batch
-from semum.knowledge.labels import labels
 from semum.linking.keys import fold, spelling
 from semum.profiles.sources import direct_interests
 from semum.rights import choices, export, interests, naming, removal
@@ -22,7 +20,10 @@ from semum.rights.choices import LinkedWords, Meaning, NamedTopic
 from semum.shards import running
 from semum.store import people, sparql
 from semum.store.backup import whole_file
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.draft import Draft
+from semum.store.labels import labels
+from semum.store.snapshot import Snapshot
+from semum.writing.writer import write_batch
 
 
 class Rights(Base):

@@ -8,8 +8,8 @@ import numpy as np
 
 from semum.access.rule import View
 from semum.knowledge.domains import domains_of
-from semum.knowledge.labels import labels
 from semum.linking.source import name_index
+from semum.store.labels import labels
 from semum.store.snapshot import Snapshot
 
 NAMES_TRIED = 20_000  # bounds the time for one or two letters

@@ -12,10 +12,10 @@ from semum.hypernetwork.qanalysis import Cluster, Hypergraph
 from semum.hypernetwork.stored import history_of
 from semum.ingest.sessions import Search
 from semum.ingest.simplices import action_node, session_node
-from semum.knowledge.labels import labels
 from semum.profiles.model import Model
 from semum.profiles.strategy import Plan
 from semum.store import sparql
+from semum.store.labels import labels
 from semum.store.names import is_iri, last_part
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, RDFS, SU

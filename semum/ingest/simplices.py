@@ -8,8 +8,9 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from semum.ingest.screen import Node, Properties
 from semum.ingest.sessions import Click, Result, Search, Session, site_of, terms_of
+from semum.store.draft import Draft, Statement
 from semum.store.names import Names, digest
-from semum.store.snapshot import Draft, Snapshot, Statement
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, SU
 
 Description = dict[NamedNode, list[Any]]

@@ -7,7 +7,7 @@ from semum.errors import BadOption, did_you_mean
 from semum.knowledge.domains import all_domains, domain_named
 from semum.linking.merges import merges
 from semum.settings import Knowledge
-from semum.store.snapshot import Draft, in_graph
+from semum.store.draft import Draft, in_graph
 from semum.store.vocabulary import RDF, SU
 
 

@@ -14,7 +14,7 @@ from semum.ingest.rdf_isolated import parse_after_trial
 from semum.ingest.records import Input
 from semum.ingest.shapes import faults_in
 from semum.store.copying import load_quads
-from semum.store.snapshot import Draft
+from semum.store.draft import Draft
 from semum.store.vocabulary import PROV, RDF, RDFS, SU
 
 

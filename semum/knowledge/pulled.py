@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from pyoxigraph import NamedNode, Quad, Triple
 
-from semum.store.snapshot import Draft, Snapshot, in_graph
+from semum.store.draft import Draft, in_graph
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import PROV, RDF, SU
 
 

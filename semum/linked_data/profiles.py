@@ -6,12 +6,12 @@ from datetime import datetime
 from pyoxigraph import Literal, NamedNode, Triple
 
 from semum.access.rule import View
-from semum.knowledge.labels import labels
 from semum.profiles.model import Model
 from semum.profiles.profile import Interest, Profile
 from semum.profiles.strategy import Plan, Strategy
 from semum.profiles.why import explain, explanation_triples
 from semum.store import people
+from semum.store.labels import labels
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import FOAF, PROV, RDFS, SU
 

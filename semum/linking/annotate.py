@@ -10,7 +10,8 @@ from pyoxigraph import Literal, NamedNode, Quad
 from semum import progress
 from semum.linking.corrections import Corrections
 from semum.linking.linker import SPOTLIGHT, Link, Linker
-from semum.store.snapshot import Draft, Snapshot, Statement
+from semum.store.draft import Draft, Statement
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, RDFS, SU
 
 _LINK_PROPERTIES = (SU.linkedTopic, SU.link, SU.linksTo, SU.surface, SU.confidence, SU.method)

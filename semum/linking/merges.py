@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from pyoxigraph import NamedNode
 
-from semum.store.snapshot import Snapshot, Statement
+from semum.store.draft import Statement
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import SU
 
 

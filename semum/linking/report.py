@@ -4,10 +4,10 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from semum.knowledge.labels import labels
 from semum.linking.linker import LOCAL, Link, Linker
 from semum.settings import Linking
 from semum.shards import Runner
+from semum.store.labels import labels
 
 TEXTS_AT_ONCE = 200_000
 

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from scipy.sparse import csr_array
 
 from semum.knowledge.domains import domain_named, domains_of
-from semum.knowledge.labels import labels
 from semum.profiles.index.holdings import check_decayed
 from semum.profiles.model import Model
 from semum.profiles.sparse import stacked
 from semum.profiles.strategy import Plan
+from semum.store.labels import labels
 from semum.store.rules import Rule
 
 Weights = tuple[list[tuple[str, float]], int, set[str]]

@@ -12,8 +12,8 @@ from semum.profiles.index.holdings import PEOPLE_AT_ONCE
 from semum.profiles.model import Model
 from semum.profiles.profile import Profile
 from semum.profiles.strategy import Plan, Strategy
+from semum.store.draft import Draft, Statement
 from semum.store.names import Names
-from semum.store.snapshot import Draft, Statement
 from semum.store.vocabulary import FOAF, PROV, RDF, RDFS, SU, time_literal
 
 Fact = tuple[NamedNode, NamedNode, NamedNode | Literal]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from semum.knowledge.labels import labels
 from semum.profiles.model import Model
 from semum.profiles.sparse import row
 from semum.recommend.results import Reason
 from semum.recommend.vectors import ItemVectors
+from semum.store.labels import labels
 
 REASONS = 3
 LEAST_SHARE = 0.02
@@ -33,7 +33,7 @@ def shared_interests(
         terms.append([(int(shared[each]), float(shares[each])) for each in largest if shares[each] >= LEAST_SHARE])
 
     origins = _origins(model, frequencies, number, sorted({concept for own in terms for concept, _ in own}))
-    label = _labels(model, {concepts[concept] for pair in origins.items() for concept in pair}, user)
+    label = labels(model.snapshot, {concepts[concept] for pair in origins.items() for concept in pair}, user)
 
     def reason(item: int, concept: int, share: float) -> Reason:
         topic, origin = concepts[concept], concepts[origins[concept]]
@@ -46,14 +46,6 @@ def shared_interests(
         return Reason("interests", text, share, topic, label[topic])
 
     return [[reason(item, *term) for term in own] for item, own in zip(items, terms, strict=True)]
-
-
-def _labels(model: Model, iris: set[str], user: str) -> dict[str, str]:
-    """The knowledge's labels are kept, since the same concepts explain many items. Local ones differ by person."""
-    kept: dict[str, str] = model.index.catalogue.memo.setdefault(labels, {})
-    found = labels(model.snapshot, [iri for iri in iris if iri not in kept], user)
-    kept.update({iri: label for iri, label in found.items() if not model.snapshot.names.is_local_concept(iri)})
-    return {iri: found[iri] if iri in found else kept[iri] for iri in iris}
 
 
 def _origins(model: Model, frequencies: csr_array, number: int, wanted: list[int]) -> dict[int, int]:

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, Quad
 
-from semum.knowledge.labels import labels
 from semum.linking.annotate import relink
 from semum.linking.corrections import Corrections
 from semum.linking.keys import fold, spelling
 from semum.linking.linker import Linker
 from semum.linking.merges import merged
 from semum.store import people
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.draft import Draft
+from semum.store.labels import labels
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, SU
 
 

@@ -10,7 +10,8 @@ from semum.ingest.records import ItemNote, OwnWeight, Stated
 from semum.ingest.stated import node_of, stated_properties
 from semum.profiles.sources import partial_profiles
 from semum.store import people
-from semum.store.snapshot import Snapshot, in_graph
+from semum.store.draft import in_graph
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import PREFIXES, RDF, SIOC, SU
 
 QUADS_AT_ONCE = 20_000

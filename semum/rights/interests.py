@@ -9,8 +9,9 @@ from semum.ingest.records import Activity
 from semum.linking.annotate import relink
 from semum.linking.keys import fold
 from semum.rights.naming import as_iri
+from semum.store.draft import Draft
 from semum.store.names import digest
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.snapshot import Snapshot
 
 BY_HAND = "manual"
 

@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode, Quad
 from semum.access import tokens
 from semum.rights.choices import forget, has_words
 from semum.store import people
-from semum.store.snapshot import Draft
+from semum.store.draft import Draft
 from semum.store.vocabulary import SIOC, SU
 
 

@@ -10,8 +10,9 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse, serialize
 
 from semum import progress
 from semum.errors import SemumError, StoreError
+from semum.store.draft import BULK_CHUNK, Draft
 from semum.store.names import Names
-from semum.store.snapshot import BULK_CHUNK, Draft, Snapshot
+from semum.store.snapshot import Snapshot
 
 
 def copy_afresh(old: Snapshot, draft: Draft, names: Names | None = None) -> None:

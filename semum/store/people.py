@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pyoxigraph import Literal, NamedNode, Quad
 
 from semum.errors import NotFound, UnknownPerson, did_you_mean
-from semum.store.snapshot import Snapshot, Statement
+from semum.store.draft import Statement
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, SU
 
 

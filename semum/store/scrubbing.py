@@ -5,7 +5,8 @@ The mark is a triple, so it is published in the same step as the removal, and go
 
 from pyoxigraph import Literal, NamedNode
 
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.draft import Draft
+from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import SU
 
 _OWED = "owed"

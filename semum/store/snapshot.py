@@ -1,17 +1,13 @@
-"""One state of a store: a published snapshot to read, or the draft of the next one."""
+"""One state of a store, and the running of rules on it."""
 
-from collections import deque
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
-from weakref import WeakSet
 
 import pyoxigraph
-from pyoxigraph import Literal, NamedNode, Quad, QuerySolution, RdfFormat, Triple
+from pyoxigraph import NamedNode, QuerySolution, Triple
 
 from semum.errors import BadOption
 from semum.settings import Settings
@@ -21,15 +17,6 @@ from semum.store.rules import FUNCTIONS, Rule, Rules
 from semum.store.vocabulary import RDF, SU, Term
 
 T = TypeVar("T")
-Statement = tuple[Term, NamedNode, Term, NamedNode]  # a quad, but cheaper to make
-
-BULK_FROM = 20_000  # quads; below this, a transaction is quicker and leaves no files to compact
-BULK_CHUNK = 80_000  # quads; a loader needs over 1 kB for each
-LOADERS = 2
-
-
-def in_graph(triples: Iterable[Triple], graph: NamedNode) -> Iterator[Quad]:
-    return (Quad(triple.subject, triple.predicate, triple.object, graph) for triple in triples)
 
 
 @dataclass
@@ -100,90 +87,3 @@ def _explain_syntax_error(query: str, error: SyntaxError) -> str:
     lines = query.splitlines()[: error.lineno]
     files = [line.strip("# ") for line in lines if line.endswith(".rq")]
     return f"A query file is not valid SPARQL, in or just after {files[-1]}: {error}"
-
-
-class Draft(Snapshot):
-    """The next snapshot, while it is written. Nobody else sees it before it is published."""
-
-    def __init__(self, folder: Path, rdf: pyoxigraph.Store, setup: Setup) -> None:
-        super().__init__(folder, rdf, setup)
-        self.changed = False
-        self._unsettled = False
-        self._open_results: WeakSet[Generator[Any]] = WeakSet()
-
-    def touch(self, bulk: bool = False) -> None:
-        """Notes a change. The methods below call it; call it yourself after writing to `rdf` directly."""
-        self.changed = True
-        self._unsettled |= bulk
-        self.forget()
-
-    def add(self, statements: Iterable[Statement | Quad]) -> None:
-        """Adds quads without blank nodes. A query that feeds them may still be running."""
-        lines = (f"{node!s} {name!s} {value!s} {graph!s} .\n" for node, name, value, graph in statements)
-        first = list(islice(lines, BULK_FROM))
-        if len(first) == BULK_FROM:
-            self._add_in_bulk(chain(first, lines))
-        elif first:
-            self.rdf.load("".join(first), RdfFormat.N_QUADS, lenient=True)
-        if first:
-            self.touch(bulk=len(first) == BULK_FROM)
-
-    def remove(self, quads: Iterable[Quad]) -> None:
-        for quad in list(quads):
-            self.rdf.remove(quad)
-            self.touch()
-
-    def drop(self, graph: NamedNode) -> None:
-        self.rdf.remove_graph(graph)
-        self.touch()
-
-    def replace(self, graphs: Iterable[tuple[NamedNode, Iterable[Triple]]]) -> None:
-        """Gives each graph these triples and no others, writing only the difference."""
-
-        def additions() -> Iterator[Quad]:
-            for graph, triples in graphs:
-                old = {quad.triple for quad in self.rdf.quads_for_pattern(None, None, None, graph)}
-                new = set(triples)
-                self.remove(in_graph(old - new, graph))
-                yield from in_graph(new - old, graph)
-
-        self.add(additions())
-
-    def set(
-        self, subject: NamedNode, predicate: NamedNode, value: NamedNode | Literal | None, graph: NamedNode
-    ) -> bool:
-        """Makes `value` the only value of a property. Returns whether that changed anything."""
-        old, new = self.objects(subject, predicate, graph), [] if value is None else [value]
-        if old != new:
-            self.remove(Quad(subject, predicate, each, graph) for each in old)
-            self.add((subject, predicate, each, graph) for each in new)
-        return old != new
-
-    def settle(self) -> None:
-        """Compacts after a bulk load, which speeds up queries and spares the next writer a stall."""
-        if self._unsettled:
-            self.rdf.optimize()
-            self._unsettled = False
-
-    def close(self) -> None:
-        """Oxigraph closes its files only when the last reference goes, and an unread result is one."""
-        for results in list(self._open_results):
-            results.close()
-        self.forget()
-        del self.rdf
-
-    def run(self, rule: Rule) -> Generator[Any]:
-        results = super().run(rule)
-        self._open_results.add(results)
-        return results
-
-    def _add_in_bulk(self, lines: Iterator[str]) -> None:
-        """Oxigraph loads chunks, outside the interpreter lock, while Python writes the next."""
-        with ThreadPoolExecutor(LOADERS) as loaders:
-            loading = deque[Future[None]]()
-            while chunk := "".join(islice(lines, BULK_CHUNK)).encode():
-                if len(loading) == LOADERS:
-                    loading.popleft().result()
-                loading.append(loaders.submit(self.rdf.bulk_load, chunk, RdfFormat.N_QUADS, lenient=True))
-            for each in loading:
-                each.result()

@@ -12,9 +12,10 @@ from semum import bundle
 from semum.errors import StoreError
 from semum.settings import Settings, read_settings
 from semum.store import ontology
+from semum.store.draft import Draft, in_graph
 from semum.store.layout import Layout
 from semum.store.rules import Rules
-from semum.store.snapshot import Draft, Setup, Snapshot, in_graph
+from semum.store.snapshot import Setup, Snapshot
 from semum.store.vocabulary import SU
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from semum import progress
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.draft import Draft
+from semum.store.snapshot import Snapshot
 
 
 @dataclass

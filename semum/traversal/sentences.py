@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from semum.knowledge.labels import labels
 from semum.knowledge.relations import readings
+from semum.store.labels import labels
 from semum.store.snapshot import Snapshot
 from semum.traversal.scope import Scope
 

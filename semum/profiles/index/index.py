@@ -19,8 +19,9 @@ from semum.profiles.sparse import Numbers, padded
 from semum.profiles.strategy import Plan, Strategy
 from semum.store import people
 from semum.store.derived import Derived
+from semum.store.draft import Draft
 from semum.store.names import digest
-from semum.store.snapshot import Draft, Snapshot
+from semum.store.snapshot import Snapshot
 
 VERSION = 4
 RECENT_CONCEPTS = 2000  # past these sizes, a recent part is joined to the settled one

@@ -2,7 +2,7 @@
 
 from semum.ingest.batch import Batch
 from semum.linking.annotate import relink
-from semum.store.snapshot import Draft
+from semum.store.draft import Draft
 from semum.store.vocabulary import SU
 
 

@@ -1,9 +1,7 @@
 """Writes a batch into a draft, leaving alone what is there already."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -14,7 +12,6 @@ from semum.errors import NotFound, did_you_mean
 from semum.ingest.batch import Batch, declares
 from semum.ingest.describe import activity_properties, context_properties, item_properties
 from semum.ingest.records import Activity, Correction, Item, ItemNote, Mute, OwnWeight
-from semum.ingest.restating import remove_outdated
 from semum.ingest.screen import Properties
 from semum.ingest.simplices import changed_sessions, session_statements
 from semum.ingest.stated import graph_of, node_of, stated_properties
@@ -24,41 +21,12 @@ from semum.profiles.index.growth import Added
 from semum.rights.choices import apply_corrections, apply_mutes
 from semum.settings import Source
 from semum.store import people
-from semum.store.snapshot import Draft, Statement
+from semum.store.draft import Draft, Statement
 from semum.store.vocabulary import RDF, SIOC, SU
+from semum.writing.restating import remove_outdated
+from semum.writing.written import Written
 
-FEW_ACTIVITIES = 1000
-
-
-@dataclass
-class Written:
-    """How many records of each kind were new or changed, and the ids of the people and items that changed.
-
-    People who only got a few more plain activities are in `added`, and not among the `users`.
-    """
-
-    activities: int = 0
-    follows: int = 0
-    sessions: int = 0
-    choices: int = 0
-    users: set[str] = field(default_factory=set)
-    items: set[str] = field(default_factory=set)
-    added: dict[str, list[Added]] = field(default_factory=lambda: defaultdict(list))
-
-    @property
-    def records(self) -> int:
-        return self.activities + self.follows + self.sessions + self.choices + len(self.items)
-
-
-def together(writes: Iterable[Written]) -> Written:
-    """What some writes changed, without the counts."""
-    whole = Written()
-    for each in writes:
-        whole.users |= each.users
-        whole.items |= each.items
-        for user, added in each.added.items():
-            whole.added[user] += added
-    return whole
+FEW_ACTIVITIES = 1000  # for one source of one person; with more, their whole history is read again
 
 
 def write_batch(draft: Draft, batch: Batch) -> Written:

@@ -1,0 +1,1 @@
+"""Puts validated records into a draft."""
