@@ -54,6 +54,12 @@ def test_signing_in_leads_to_no_other_site(store, token, client_of, next):
     assert client_of(store, None).post("/login", data={"token": token, "next": next}).location == "/users/ann"
 
 
+@pytest.mark.parametrize("next", ["/login?token=", "/%6cogin?a=b&%74oken=", "/users/../login?token="])
+def test_signing_in_leads_to_no_other_account(store, token, client_of, next):
+    response = client_of(store, None).post("/login", data={"token": token, "next": next + "of-a-stranger"})
+    assert response.location == "/users/ann"
+
+
 def test_a_login_form_past_the_limit_gets_its_error_page(store, client_of):
     response = client_of(store, None).post("/login", data={"token": "x" * 2**24}, headers={"Accept": "text/html"})
     assert (response.status_code, response.mimetype) == (413, "text/html")

@@ -1,6 +1,7 @@
 """Signing a browser in and out, and login links for others."""
 
 import re
+from urllib.parse import parse_qs
 
 from flask import Response, request, url_for
 from werkzeug.exceptions import Unauthorized
@@ -34,7 +35,7 @@ def login(service: Service, token: str | None = None, next: str = "") -> Respons
         return html.page("login.html", holder=holder, token=token)
     home, secure = url_for("resources.home"), service.base.startswith("https:")
     start = url_for("people.profile", user=holder.user) if holder.user else home
-    response = html.see_other(next if _OWN_PATH.fullmatch(next) and next.startswith(home) and next != home else start)
+    response = html.see_other(next if _may_follow(next, home) else start)
     response.set_cookie(COOKIE, token, LOGIN_SECONDS, path=home, secure=secure, httponly=True, samesite="Lax")
     return response
 
@@ -54,3 +55,9 @@ def invite(service: Service, user: str) -> Response:
     is_local = service.base.startswith("http://localhost:")  # the default, whatever port is served
     root = request.root_url if is_local else service.base
     return html.page("invitation.html", invited=user, link=root + path.removeprefix("/"))
+
+
+def _may_follow(page: str, home: str) -> bool:
+    """A login link would come from our own page, and so sign the visitor in to a stranger's account unasked."""
+    is_login_link = "token" in parse_qs(page.partition("?")[2])
+    return bool(_OWN_PATH.fullmatch(page)) and page.startswith(home) and page != home and not is_login_link
