@@ -45,14 +45,23 @@ def _statements(draft: Draft, model: Model, users: Sequence[str]) -> Iterator[St
     names, plan, index = draft.names, model.plan, model.index
     at = datetime.fromtimestamp(plan.at, UTC).replace(microsecond=0)
     for user, weights in progress.track(_heaviest(model, users), "Storing profiles", len(users)):
-        topics = index.gained[user] if user in index.gained else index.holding(user).held(plan.at)
+        holding = index.holding(user)
+        only_gains = user in index.gained and _is_stored_since(draft, user, holding.since)
+        topics = index.gained[user] if only_gains else holding.held(plan.at)
         direct = [index.concepts[topic] for topic in topics.tolist()]
         for graph, local in (names.profile(user), False), (names.private_profile(user), True):
             stored = _StoredGraph(draft, user, graph)
             own = [topic for topic in direct if names.is_local_concept(topic) == local]
             yield from [] if local else stored.restamp(at, str(plan))
-            yield from stored.hold(own, and_no_others=user not in index.gained)
+            yield from stored.hold(own, and_no_others=not only_gains)
             yield from stored.weigh(each for each in weights if names.is_local_concept(each[0]) == local)
+
+
+def _is_stored_since(draft: Draft, user: str, moment: float) -> bool:
+    """An index that was rebuilt later may hold activities that still lay in the future for the stored profile."""
+    graph = draft.names.profile(user)
+    stamps = draft.objects(graph, PROV.generatedAtTime, graph)
+    return any(datetime.fromisoformat(stamp.value).timestamp() >= int(moment) for stamp in stamps)
 
 
 def _heaviest(model: Model, users: Sequence[str]) -> Iterator[tuple[str, list[tuple[str, float]]]]:

@@ -1,6 +1,8 @@
 """Activities that are added one by one give what the same activities give in one import."""
 
 import random
+import shutil
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -81,6 +83,19 @@ def test_a_live_activity_counts_at_once(semum, grown):
 
     assert grown == ["ann"]
     assert {each.topic: each.weight for each in semum.profile("ann").interests} == dict.fromkeys(CONCEPTS[:2], 0.5)
+
+
+def test_a_stored_profile_that_is_older_than_the_index_catches_up(semum, grown, monkeypatch):
+    now = datetime.now(UTC)
+    semum.import_data([Activity("ann", topics=(CONCEPTS[day],), time=now + timedelta(day - 0.5)) for day in (0, 1)])
+    monkeypatch.setattr(time, "time", lambda: now.timestamp() + 86_400)
+    shutil.rmtree(semum.store.layout.current() / "derived")
+    semum.profile("ann")
+    semum.import_data([Activity("ann", topics=(CONCEPTS[2],), time=now)])
+
+    assert grown == ["ann"]
+    held = semum.query("SELECT ?topic { [] foaf:topic_interest ?topic } ORDER BY ?topic")
+    assert [str(topic) for (topic,) in held] == CONCEPTS[:3]
 
 
 def test_rules_of_ones_own_see_the_whole_history(tmp_path, grown):
