@@ -11,7 +11,6 @@ from semum.ingest.rdf import read_triples
 from semum.ingest.records import Notes, ReadOptions
 from semum.shards import Runner
 from semum.store import people
-from semum.store.copying import reading_damage
 from semum.store.snapshot import Snapshot
 from semum.store.vocabulary import RDF, SU
 
@@ -20,11 +19,10 @@ PEOPLE_AT_ONCE = 50
 
 def audit(runner: Runner) -> None:
     """Raises `Refused` if anything that is stored breaks the shapes."""
-    with reading_damage():
-        faults = _faults_in(runner.snapshot, SU.catalogue)
-        shards = runner.split(people.everyone(runner.snapshot), PEOPLE_AT_ONCE)
-        for found in progress.track(runner.map(_faults_of_people, shards), "Validating people", len(shards)):
-            faults.add(found.first, found.count)
+    faults = _faults_in(runner.snapshot, SU.catalogue)
+    shards = runner.split(people.everyone(runner.snapshot), PEOPLE_AT_ONCE)
+    for found in progress.track(runner.map(_faults_of_people, shards), "Validating people", len(shards)):
+        faults.add(found.first, found.count)
     faults.refuse_any()
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse, serialize
 
 from semum import progress
-from semum.errors import SemumError, StoreError
+from semum.errors import SemumError
 from semum.store.draft import BULK_CHUNK, Draft
 from semum.store.names import Names
 from semum.store.snapshot import Snapshot
@@ -17,8 +16,7 @@ from semum.store.snapshot import Snapshot
 
 def copy_afresh(old: Snapshot, draft: Draft, names: Names | None = None) -> None:
     """With `names`, the IRIs move to that base."""
-    with reading_damage():
-        load_quads(draft.rdf, progress.track(old.rdf if names is None else _moved(old, names), "Copying every quad"))
+    load_quads(draft.rdf, progress.track(old.rdf if names is None else _moved(old, names), "Copying every quad"))
     draft.touch(bulk=True)
 
 
@@ -37,15 +35,6 @@ def load_quads(rdf: Store, quads: Iterator[Quad]) -> None:
             loading.result()
             loading = loader.submit(load, chunk)
         loading.result()
-
-
-@contextmanager
-def reading_damage() -> Iterator[None]:
-    """Oxigraph reports a wrong checksum as a RuntimeError."""
-    try:
-        yield
-    except RuntimeError as error:
-        raise StoreError(f"The store's files are damaged. Restore it from a backup. ({error})") from None
 
 
 def _moved(old: Snapshot, names: Names) -> Iterator[Quad]:

@@ -60,7 +60,7 @@ class Layout:
         except NotADirectoryError:
             raise StoreError(f"{self.root} is a file, and a store is a folder.") from None
         except (ValueError, KeyError, TypeError):
-            raise StoreError(f"{self._pointer} is damaged. Restore the store from a backup.") from None
+            raise StoreError(f"{self._pointer} is damaged. Restore a backup into a new folder.") from None
 
     @contextmanager
     def lease(self) -> Iterator[Path]:
@@ -137,7 +137,7 @@ class Layout:
 
     def _refuse_to_cover_data(self) -> None:
         if any(int(folder.name[:10]) > 1 for folder in self._folders()):
-            raise StoreError(f"{self._pointer} is missing, but the store has data. Restore it from a backup.")
+            raise StoreError(f"{self._pointer} is missing, but the store has data. Restore a backup into a new folder.")
 
     def _collect(self) -> None:
         """Removes old snapshots that nobody reads, and drafts that failed. Needs the writer's lock."""

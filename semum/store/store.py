@@ -40,7 +40,7 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Snapshot]:
-        with self.layout.lease() as folder:
+        with self.layout.lease() as folder, _naming_damage():
             with self._opening:
                 if self._latest is None or self._latest.folder != folder:
                     earlier, self._latest = self._latest, Snapshot(folder, self._open(folder), self._setup)
@@ -68,7 +68,7 @@ class Store:
     @contextmanager
     def write(self, empty: bool = False) -> Iterator[Draft]:
         """A copy of the current snapshot to change or, with `empty`, a blank one that will replace it."""
-        with self.layout.draft() as folder:
+        with self.layout.draft() as folder, _naming_damage():
             try:
                 if self.exists and not empty:
                     with self.read() as current:
@@ -103,3 +103,14 @@ class Store:
             return pyoxigraph.Store.read_only(str(folder / "rdf"))
         except (OSError, RuntimeError) as error:
             raise StoreError(f"Could not open the store in {self.path}: {error}") from error
+
+
+@contextmanager
+def _naming_damage() -> Iterator[None]:
+    """Oxigraph reports a wrong checksum as a RuntimeError, in whichever query meets it."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not str(error).startswith("Corruption"):
+            raise
+        raise StoreError(f"The store's files are damaged. Restore it from a backup. ({error})") from None

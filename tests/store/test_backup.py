@@ -65,11 +65,15 @@ def test_check_finds_what_breaks_the_shapes(demo_copy):
         demo_copy.check()
 
 
-def test_check_finds_damaged_files(demo_copy):
+@pytest.mark.parametrize(
+    "use", [Semum.check, Semum.refresh, lambda semum: [*semum.export_stream(None)]], ids=["check", "write", "read"]
+)
+def test_damaged_files_are_named_as_the_cause(demo_copy, use):
     for path in demo_copy.store.layout.current().glob("rdf/*.sst"):
         if path.stat().st_size > 20_000:
             with path.open("r+b") as file:
-                file.seek(5000)
-                file.write(b"?" * 100)
+                for offset in range(0, path.stat().st_size // 2, 4000):
+                    file.seek(offset)
+                    file.write(b"?" * 100)
     with pytest.raises(StoreError, match="damaged"):
-        demo_copy.check()
+        use(Semum(demo_copy.store.path))
