@@ -17,7 +17,7 @@ from semum.linking.keys import fold, spelling
 from semum.profiles.sources import direct_interests
 from semum.rights import choices, export, interests, naming, removal
 from semum.rights.choices import LinkedWords, Meaning, NamedTopic
-from semum.shards import running
+from semum.shards import Runner
 from semum.store import people, sparql
 from semum.store.backup import whole_file
 from semum.store.draft import Draft
@@ -40,7 +40,7 @@ class Rights(Base):
             label = labels(draft, naming.concepts_named(draft, user, topic), user)
             mutes = [Mute(user, iri, label[iri] if draft.names.is_local_concept(iri) else "") for iri in label]
             if new := [mute for mute in mutes if not choices.mutes_of(draft, user, [mute.topic])]:
-                write_batch(draft, self._checked(draft, new))
+                write_batch(draft, _checked(draft, new))
         return [NamedTopic(*each) for each in label.items()]
 
     def unmute(self, user: str, topic: str) -> None:
@@ -62,7 +62,7 @@ class Rights(Base):
         """
         with self._changing(user) as draft:
             activity = interests.declaration(draft, user, topic, context, weight)
-            batch = self._checked(draft, [activity])
+            batch = _checked(draft, [activity])
             batch.notes.restated[user, activity.source].add(activity.id)
             write_batch(draft, batch)
             meant = naming.concepts_meant(draft, user, topic)
@@ -87,7 +87,7 @@ class Rights(Base):
         """Says for good what some words mean in the person's keywords and texts. None is nothing that is known."""
         with self._changing(user) as draft:
             correction = Correction(user, words.strip(), naming.correct_concept(draft, topic) if topic else "")
-            batch = self._checked(draft, [correction])
+            batch = _checked(draft, [correction])
             if not choices.has_words(draft, people.partial_profiles(draft, user).values(), words):
                 raise NotFound(f"No keyword or text of {user!r} has {words!r}. To be rid of an item's topic, mute it.")
             write_batch(draft, batch)
@@ -167,6 +167,6 @@ class Rights(Base):
             yield draft
             upkeep.update(draft, [user] if draft.changed else [])
 
-    def _checked(self, draft: Draft, records: Sequence[Record]) -> Batch:
-        with running(self.store, draft, None) as runner:
-            return prepare(runner, [records], ReadOptions())
+
+def _checked(draft: Draft, records: Sequence[Record]) -> Batch:
+    return prepare(Runner(draft), [records], ReadOptions())
