@@ -14,6 +14,7 @@ from semum.store.copying import copy_afresh
 class Maintenance(Base):
     def backup(self, path: str | os.PathLike[str]) -> None:
         """Writes the store, its settings and its own rules to one zip file. Others can read and write meanwhile."""
+        upkeep.scrub(self.store)  # or the files would still hold somebody who is erased already
         with self.store.read() as snapshot:
             backup.back_up(self.store.path, snapshot, Path(path))
 

@@ -196,3 +196,10 @@ def test_the_index_that_a_scrub_carries_over_answers_as_the_rules_do(films, weig
     by_index, by_rules = (films.recommend("bob", "cosine", engine=engine) for engine in ("index", "sparql"))
     assert {each.item: pytest.approx(each.score) for each in by_index} == {each.item: each.score for each in by_rules}
     assert "lute" in [each.item for each in by_index]
+
+
+def test_a_backup_between_hiding_and_scrubbing_holds_nothing_of_them(films, tmp_path):
+    films.import_data(marked(USER, "diary"))
+    films.erase(USER, scrub=False)
+    films.backup(tmp_path / "backup.zip")
+    assert MARKER.encode() not in (tmp_path / "backup.zip").read_bytes()
