@@ -17,69 +17,7 @@ from semum.ingest.exports.reader import Exports
 from semum.ingest.inputs import from_bytes
 from semum.ingest.records import Notes, ReadOptions
 from semum.settings import Limits, Settings
-from tests.ingest.export_samples import BOOKS, SAMPLES, SECRET, play, script, tweet, view
-
-WATCH = "https://www.youtube.com/watch?v=abc"
-# (time, keywords, text, item, weight)
-EXPECTED = {
-    "x": [
-        ("2024-03-05 10:00:00", "", "Tea & #Jazz https://tea.example/?a=1&copy=2", "", 1),
-        ("", "", "RT @bo: cut in an emoji", "", 0.5),
-        ("2024-03-06 10:00:00", "", "A long thought about kilns and glazes", "", 1),
-        ("2024-03-05 10:00:00", "", "From before the wrapper", "", 1),
-        ("2012-05-01 09:00:00", "", "Old #news", "", 1),
-        ("", "", "More #pottery", "https://twitter.com/i/web/status/9", 0.5),
-        ("", "", "", "https://twitter.com/intent/user?user_id=77", 1),
-    ],
-    "facebook": [
-        ("2020-09-13 12:26:40", "Åsa à", "", "", 3),
-        ("2017-07-14 02:40:00", "Jazz", "", "", 3),
-        ("", "Nina Simone", "", "", 3),
-        ("2023-11-14 22:13:20", "Lisbon", "Café ☕", "", 1),
-    ],
-    "linkedin": [
-        ("", "Plan, Do, Check", "", "", 3),
-        ("", "Pottery", "", "", 3),
-        ("2021-03-01 00:00:00", "Potter|Kilnworks", "Bowls\nand cups", "", 1),
-        ("2014-01-01 00:00:00", "Clay College", "MA\nOn glazes", "", 1),
-        ("2024-02-06 08:00:00", "Tate", "", "", 1),
-        ("", "Crafts", "Potter\nI throw pots.", "", 1),
-    ],
-    "stackexchange": [
-        ("", "raku firing", "raku-firing", "", 3),
-        ("", "c++", "", "", 3),
-        ("2020-09-13 12:26:40", "glaze", "Can't glaze\nglaze", "", 1),
-        ("2021-03-02 10:15:42", "kiln|cone-6", "Fire slowly\nkiln, cone-6", "", 1),
-    ],
-    "mastodon": [
-        ("2024-01-01 08:00:00", "", "It's #Jazz\ntime", "", 1),
-        ("2024-01-02 08:00:00", "", "For followers", "", 1),
-        ("2024-01-04 08:00:00", "", "", "https://toots.example/7", 0.5),
-        ("", "", "", "https://toots.example/8", 0.5),
-        ("", "", "", "https://toots.example/@bo", 1),
-    ],
-    "youtube": [
-        ("2024-02-02 20:00:00", "Nina Simone", "Sinnerman", WATCH, 0.5),
-        ("2016-01-01 00:00:00", "", "Centering clay", "", 0.5),
-        ("", "Wheel & Kiln", "", "", 2),
-    ],
-    "spotify": [
-        ("2024-05-06 18:43:12", "Nina Simone", "Sinnerman", "", 0.1),
-        ("2024-05-09 10:00:00", "Clay Talk", "Slip", "", 0.1),
-    ],
-    "goodreads": [
-        ("2023-06-11 00:00:00", "Mort|Terry Pratchett|comic fantasy", "Mort (Discworld, #4)\nA\nB", "", 0.5),
-        ("2023-01-03 00:00:00", "Emma|Jane Austen", "Emma", "", 0.25),
-    ],
-    "letterboxd": [
-        ("2020-10-31 00:00:00", "Alien|space", "Alien (1979)", "", 0.75),
-        ("2024-01-02 00:00:00", "Heat", "Heat (1995)", "", 0.25),
-    ],
-    "bookmarks": [
-        ("2020-09-13 12:26:40", "Pottery|glaze|kiln", "Ash & glaze\nA recipe", "https://clay.example/a?id=3", 1),
-        ("", "", "", "https://tea.example/", 1),
-    ],
-}
+from tests.ingest.export_samples import BOOKS, EXPECTED, SAMPLES, SECRET, play, script, tweet, view
 
 
 def encoded(content):
