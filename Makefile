@@ -17,6 +17,7 @@ lint: .venv/with-lint .venv/with-test
 bench: .venv/with-bench
 	$(if $(DATA),,$(error Give one or two data folders, as in make bench DATA="small large". See docs/performance.md))
 	$(BIN)/python -m benchmarks.speed $(DATA)
+	$(BIN)/python -m benchmarks.batch $(or $(BATCH),$(firstword $(DATA)))
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
