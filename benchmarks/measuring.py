@@ -24,8 +24,10 @@ class Cost(NamedTuple):
 
 def run(*command):
     """The wall time and peak memory of a whole process."""
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # or every start would time Python's compiler
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "env": environment}
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(list(map(str, command)), text=True, **options)
     with process.stderr:
         messages = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
