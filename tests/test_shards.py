@@ -98,3 +98,8 @@ def test_a_cluster_without_workers_is_an_error(demo):
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=0, **options) as empty, pytest.raises(SemumError, match="no workers"):
         demo.link("jazz", scheduler=empty.scheduler_address)
+
+
+@pytest.mark.parametrize("address", ["", "no-port", "nonsense://"])
+def test_a_malformed_address_is_refused_at_once(demo, cli, address):
+    assert "such as tcp://" in cli(demo, "link", "jazz", "--scheduler", address, exit_code=2).stderr

@@ -10,9 +10,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import distributed
+from distributed.comm.addressing import get_address_host_port
 
 from semum import progress
-from semum.errors import SemumError
+from semum.errors import BadOption, SemumError
 from semum.shards import worker
 from semum.shards.runner import Result, Runner, Shard
 from semum.store.backup import files_of
@@ -26,6 +27,10 @@ SHARDS_PER_THREAD = 3  # so that a lost or slow worker holds up little
 
 @contextmanager
 def connected(store: Store, snapshot: Snapshot, scheduler: str) -> Iterator["Cluster"]:
+    try:
+        get_address_host_port(scheduler)  # a client that fails on its address holds up the exit for 20 seconds
+    except ValueError as error:
+        raise BadOption(f"A scheduler's address is such as tcp://127.0.0.1:8786, not {scheduler!r}: {error}") from None
     try:
         client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
