@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse, serialize
+from pyoxigraph import NamedNode, Quad, RdfFormat, Store, serialize
 
 from semum import progress
 from semum.errors import SemumError
@@ -23,17 +23,15 @@ def copy_afresh(old: Snapshot, draft: Draft, names: Names | None = None) -> None
 def load_quads(rdf: Store, quads: Iterator[Quad]) -> None:
     """In chunks, because the bulk loader would hold a million in memory. One is loaded while the next is read."""
 
-    def load(chunk: bytes) -> None:
-        if b"_:" in chunk:  # `bulk_load` frees the interpreter lock, but would rename blank nodes in each chunk
-            rdf.bulk_extend(parse(chunk, RdfFormat.N_QUADS, lenient=True))
-        else:
-            rdf.bulk_load(chunk, RdfFormat.N_QUADS, lenient=True)
-
     with ThreadPoolExecutor(1) as loader:
         loading = loader.submit(lambda: None)
-        while chunk := serialize(islice(quads, BULK_CHUNK), format=RdfFormat.N_QUADS):
+        while chunk := list(islice(quads, BULK_CHUNK)):
+            text = serialize(chunk, format=RdfFormat.N_QUADS) or b""
             loading.result()
-            loading = loader.submit(load, chunk)
+            if b"_:" in text:  # `bulk_load` frees the interpreter lock, but would rename blank nodes in each chunk
+                loading = loader.submit(rdf.bulk_extend, chunk)
+            else:
+                loading = loader.submit(rdf.bulk_load, text, RdfFormat.N_QUADS, lenient=True)
         loading.result()
 
 

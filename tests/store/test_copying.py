@@ -20,6 +20,12 @@ def test_chunks_change_no_text_and_no_blank_node(monkeypatch, tmp_path, size):
     assert set(store) == set(QUADS)
 
 
+def test_a_text_past_the_parsers_buffer_is_copied_beside_blank_nodes():
+    quads = {*QUADS, Quad(LINK, LINK, Literal("\n" * 2**23), LINK)}
+    copying.load_quads(store := Store(), iter(quads))
+    assert len(store) == len(quads)
+
+
 def test_an_error_in_reading_is_raised_as_it_is():
     def refuse(_):
         raise SemumError("no more")
