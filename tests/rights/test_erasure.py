@@ -112,16 +112,16 @@ def test_the_server_hides_at_once_and_scrubs_in_the_background(films):
     chores, client = app.extensions["semum"].chores, app.test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {films.create_token(USER)}"
     try:
-        with films.store.read():  # a reader of the old snapshot, which the request must not wait for
+        with films.store.read() as old:  # a reader, which the request must not wait for
             assert MARKER in client.get(f"/api/users/{USER}/export").text
             assert client.delete("/api/users/ada").status_code == 404
             assert client.delete(f"/api/users/{USER}").status_code == 204
             assert client.get(f"/api/users/{USER}/profile").status_code == 401
             assert not shows(films)
             assert films.recommend("bob", train=False)
-            assert files_with(films)
+            assert old.folder.is_dir()
         deadline = time.monotonic() + 60
-        while len(list((films.store.path / "snapshots").iterdir())) > 1 or is_owed(films):
+        while is_owed(films) or len(list((films.store.path / "snapshots").iterdir())) > 1:
             assert time.monotonic() < deadline
             time.sleep(0.1)
     finally:
