@@ -13,6 +13,7 @@ from semum.app.base import Base
 from semum.isolation import UNLIMITED, Allowance
 from semum.profiles.strategy import Plan, Strategy
 from semum.store import sparql
+from semum.store.backup import files_of
 from semum.store.layout import FORMAT
 from semum.store.sparql import Answer, Query
 
@@ -62,8 +63,6 @@ class Queries(Base):
         with self.store.read() as snapshot:
             rows = snapshot.remember("status", lambda: list(snapshot.select("store/status")))
             counts = {name.value: int(count.value) for name, count in rows}
-            size = sum(
-                path.stat().st_size for part in ("rdf", "derived") for path in (snapshot.folder / part).rglob("*")
-            )
+            size = sum(path.stat().st_size for path in files_of(self.store.path, snapshot).values())
             strategy = str(Plan(snapshot, Strategy()))
             return Status(str(self.store.path), snapshot.names.base, FORMAT, strategy, bytes=size, **counts)

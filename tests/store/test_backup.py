@@ -49,6 +49,12 @@ def test_a_damaged_or_newer_backup_changes_nothing(demo_copy, file, tmp_path):
     assert list((demo_copy.store.path / "snapshots").iterdir()) == [current]
 
 
+def test_a_file_that_is_still_being_written_may_vanish_while_the_store_is_sized(demo_copy):
+    size = demo_copy.status().bytes
+    (demo_copy.store.layout.current() / "derived/.pending").symlink_to("renamed meanwhile")
+    assert demo_copy.status().bytes == size > 0
+
+
 def test_check_rebuilds_what_is_derived(demo_copy, cli):
     with demo_copy.store.write() as draft:
         draft.replace([(draft.names.profile("grace"), []), (SU.links, [])])
