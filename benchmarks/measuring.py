@@ -103,10 +103,14 @@ def row(work, cost, peer=None, peer_seconds=None, faster=None, at_most=None):
         )
         if faster or at_most:
             is_met = slowness <= (at_most or 1 / faster)
-            target = f"{'≥' if faster else '≤'} {faster or at_most}×: {'met' if is_met else '**missed**'}"
+            target = f"{'≥' if faster else '≤'} {faster or at_most}×: {verdict(is_met)}"
     memory = f"{cost.megabytes:,.0f} MB" if cost.megabytes else ""
     print(f"| {work} | {_time(cost.seconds)} | {memory} | {beside} | {ratio} | {target} |", flush=True)
     return cost
+
+
+def verdict(is_met):
+    return "met" if is_met else "**missed**"
 
 
 def _time(seconds):

@@ -16,7 +16,19 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks import baselines
-from benchmarks.measuring import Client, Cost, heading, median, peak_megabytes, row, run, seconds, semum, serving
+from benchmarks.measuring import (
+    Client,
+    Cost,
+    heading,
+    median,
+    peak_megabytes,
+    row,
+    run,
+    seconds,
+    semum,
+    serving,
+    verdict,
+)
 
 REQUESTS = 100
 CLIENTS = 16
@@ -28,7 +40,7 @@ COSINE = "a warm cosine top 10 over HTTP"
 AUTO = "the same with `auto` and reasons"
 AFTER_WRITE = "the first cosine top 10 after a new activity"
 COLD = {"a cold `profile`": ["profile"], "a cold `recommend`": ["recommend"]}
-WRITES = f"a single-activity `POST /import` from {CLIENTS} clients"
+WRITES = f"a single-activity `POST /import` from {CLIENTS} clients, for each write"
 ONE_WRITE = "a single-activity `POST /import` from one client"
 LONGEST = "the longest of those writes"
 NEW_WRITES = f"the same for new people, from {CLIENTS} clients"
@@ -134,10 +146,16 @@ def main(scratch, data, larger=None):
     if larger:
         growth = len(people(larger)) / len(people(data))
         heading(f"{larger.name}: {growth:g}× the people")
-        for work, cost in measure(larger, scratch).items():
-            is_batch = work in (IMPORT, LONGEST) or "trains" in work
-            peer = f"{data.name}, {ours[work].megabytes:,.0f} MB"
-            row(work, cost, peer, ours[work].seconds, at_most=round(1.2 * growth, 1) if is_batch else 2)
+        show_growth(data.name, ours, measure(larger, scratch), round(1.2 * growth, 1))
+
+
+def show_growth(name, small, large, allowed):
+    for work, cost in large.items():
+        is_batch = work in (IMPORT, LONGEST) or "trains" in work
+        row(work, cost, name, small[work].seconds, at_most=allowed if is_batch else 2)
+    most = max(large[work].megabytes / small[work].megabytes for work in large)
+    print(f"\nPeak memory grows at most {most:.1f}× (≤ {allowed:g}×: {verdict(most <= allowed)}).", end=" ")
+    print(f"The import stays under 4 GB: {verdict(large[IMPORT].megabytes < 4096)}.")
 
 
 if __name__ == "__main__":
