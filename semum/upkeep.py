@@ -68,7 +68,7 @@ def update(
     """After some people's data or some items changed, or activities were added. More people make it no slower."""
     if not (users or items or added):
         return
-    acted = draft.select("profile/audience_of_items", item=map(draft.names.item, items))
+    acted = draft.select("profile/audience_of_items", item=map(draft.names.item, items)) if items else ()
     changed = {*users, *(draft.names.id_of(row["user"].value) for row in acted)}
     store_profiles(draft, Index.update(draft, changed, set(items), added), sorted({*changed, *added}))
 

@@ -26,13 +26,14 @@ from semum.store.vocabulary import RDF, SIOC, SU
 from semum.writing.restating import remove_outdated
 from semum.writing.written import Written
 
-FEW_ACTIVITIES = 1000  # for one source of one person; with more, their whole history is read again
+FEW_ACTIVITIES = 10_000  # in one batch; with more, its people's whole histories are read again
 
 
 def write_batch(draft: Draft, batch: Batch) -> Written:
     writer = _Writer(draft, batch)
     writer.written.users |= remove_outdated(draft, batch)
-    writer.choose(batch)  # first, so that the new words are linked as corrected
+    if batch.stated:
+        writer.choose(batch)  # first, so that the new words are linked as corrected
     draft.add(writer.statements(batch))
     return writer.written
 
@@ -54,6 +55,7 @@ class _Writer:
         posts = (activity.text for filed in batch.activities.values() for activity in filed.values())
         self.annotator = Annotator(draft, upcoming=chain((item.text for item in batch.items.values()), posts))
         self.written = Written()
+        self.are_few = sum(map(len, batch.activities.values())) <= FEW_ACTIVITIES
 
     def choose(self, batch: Batch) -> None:
         """Writes the mutes, corrections and source weights."""
@@ -147,7 +149,6 @@ class _Writer:
             yield from self.annotator.item(node, [*item.keywords], item.text, item.label, bool(item.topics))
 
     def _activities(self, activities: dict[str, Activity], graph: NamedNode, has_earlier: bool) -> Iterator[Statement]:
-        are_few = has_earlier and len(activities) <= FEW_ACTIVITIES
         for key, activity in activities.items():
             node = self.names.activity(key)
             if has_earlier and Quad(node, RDF.type, SU.Activity, graph) in self.draft.rdf:
@@ -165,7 +166,7 @@ class _Writer:
             if activity.keywords or activity.text:
                 yield from self.annotator.activity(node, activity.keywords, activity.text, graph)
             self.written.activities += 1
-            if are_few and activity.time and not is_declaration:
+            if self.are_few and activity.time and not is_declaration:
                 self.written.added[activity.user].append(Added(node, graph, epoch))
             else:
                 self.written.users.add(activity.user)

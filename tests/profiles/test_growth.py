@@ -77,9 +77,9 @@ def test_one_by_one(seed, decay, undated, tmp_path, file, grown):
     assert stored(slowly) == pytest.approx(stored(at_once), abs=1e-9)
 
 
-def test_a_live_activity_counts_at_once(semum, grown):
+def test_a_live_activity_from_a_new_source_counts_at_once(semum, grown):
     semum.import_data([Activity("ann", topics=(CONCEPTS[0],), time=datetime.now(UTC) - timedelta(days=1))])
-    semum.import_data([Activity("ann", topics=(CONCEPTS[1],), time=datetime.now(UTC))])
+    semum.import_data([Activity("ann", "app", topics=(CONCEPTS[1],), time=datetime.now(UTC))])
 
     assert grown == ["ann"]
     assert {each.topic: each.weight for each in semum.profile("ann").interests} == dict.fromkeys(CONCEPTS[:2], 0.5)
