@@ -44,7 +44,7 @@ class Opinion:
 
     def shortlist(self, eligible: Array) -> Array:
         best = [largest(lead * eligible, SHORTLIST) for reading in self.readings for lead in reading.leads]
-        return np.unique(np.concatenate(best))
+        return np.flatnonzero(np.bincount(np.concatenate(best)) > 0)
 
     def supports(self, items: Array) -> Array:
         """Whether any signal speaks for each item."""

@@ -47,6 +47,10 @@ class Vectors:
     def columns(self) -> Lookup:
         return Lookup(self.terms)
 
+    @cached_property
+    def by_term(self) -> csr_array:
+        return csr_array(self.rows.T)
+
     def extended(self, bags: csr_array) -> "Vectors":
         """With more rows. A term not seen before is as rare as any."""
         used, columns = np.unique(bags.indices, return_inverse=True)
@@ -119,25 +123,26 @@ class Content:
         if person.muted and self.kind in ("facts", "tags"):
             muted = np.isin(self.vectors.terms, concept_terms(person.model, person.muted))
             lasting[muted] = latest[muted] = present[muted] = 0
-        cosines = rows @ unit(lasting)
+        held = np.flatnonzero(latest > 0)  # the person's terms, which are few beside the catalogue's
+        cosines = unit(lasting[held]) @ self.vectors.by_term[held]
         person.kinship += self._tastes_by_peer @ cosines
-        mean, spread, most = self.usual.T
+        mean, spread, most = self._usual
         lifts = (cosines - mean) / (spread + LEAST_SPREAD) * self.is_crowd
+        expected = BACKGROUND * (self.totals[0][held] / (self.totals[0].sum() + 1) + 1e-7)
+        odds, shares = np.zeros((2, len(lasting)), np.float32)
+        odds[held] = np.log1p(lasting[held] / expected)
+        shares[held] = present[held] / (self.totals[1][held] + 0.5)
 
         def measure(items: Array) -> list[Array]:
             some = rows[items]
-            terms = some.indices.astype(np.intp)
-            by_entry = csr_array((some.data, np.arange(some.nnz, dtype=np.int32), some.indptr), (len(items), some.nnz))
-
-            expected = BACKGROUND * (self.totals[0][terms] / (self.totals[0].sum() + 1) + 1e-7)
             measures = [
                 cosines[items],
                 lifts[items],
                 cosines[items] / (np.maximum(most[items], cosines[items]) + LEAST_SPREAD),
                 some @ unit(latest),
-                by_entry @ np.log1p(lasting[terms] / expected),
-                by_entry @ (present[terms] / (self.totals[1][terms] + 0.5)) / np.sqrt(1 + person.present.sum()),
-                by_entry @ np.full(some.nnz, np.log1p(lasting.sum() / BACKGROUND)),
+                some @ odds,
+                some @ shares / np.sqrt(1 + person.present.sum()),
+                self._sizes[items] * np.log1p(lasting.sum() / BACKGROUND),
             ]
             return [*measures, some @ self._declared(person)] if self.kind == "tags" else measures
 
@@ -153,6 +158,14 @@ class Content:
             ]
 
         return Reading([cosines, lifts], measure, explain)
+
+    @cached_property
+    def _usual(self) -> Array:
+        return np.ascontiguousarray(self.usual.T)
+
+    @cached_property
+    def _sizes(self) -> Array:
+        return np.array(self.vectors.rows.sum(axis=1))
 
     @cached_property
     def _tastes_by_peer(self) -> csr_array:
