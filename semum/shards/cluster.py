@@ -1,6 +1,7 @@
 """Runs jobs on Dask workers, which need no disk in common with us."""
 
 import os
+import pickle
 import secrets
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -105,7 +106,7 @@ class Cluster(Runner):
     def _result(self, future: Any) -> Any:
         while True:
             try:
-                return future.result(timeout=2)
+                return pickle.loads(future.result(timeout=2))
             except TimeoutError:
                 if not self._client.nthreads().keys() & self._workers:
                     raise SemumError("All the workers that had the job are gone. Run it again.") from None

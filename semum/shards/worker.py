@@ -1,6 +1,7 @@
 """What a Dask worker keeps and does for one run, which is known by its `name`. Dask passes `dask_worker`."""
 
 import os
+import pickle
 import shutil
 from collections import defaultdict
 from collections.abc import Callable
@@ -23,8 +24,9 @@ class Task:
     def __init__(self, name: str, job: str, shard: object) -> None:
         self._name, self._job, self._shard = name, job, shard
 
-    def __call__(self) -> Any:
-        return _kept[distributed.get_worker().address, self._name][self._job](self._shard)
+    def __call__(self) -> bytes:
+        """Pickled whole. Dask would send a list element by element, which can take longer than the job."""
+        return pickle.dumps(_kept[distributed.get_worker().address, self._name][self._job](self._shard))
 
 
 def on_copy(name: str, job: Callable[[Snapshot, Any], Any], shard: object) -> Any:
